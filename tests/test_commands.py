@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ttt import course
-from ttt.commands import main
+from ttt.commands import course, main
 
 
 def terminal(typed, *flags):

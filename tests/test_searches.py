@@ -103,7 +103,7 @@ def test_solve_on_a_learners_games():
 
 def test_a_small_table_changes_no_answer(monkeypatch):
     sizes, store = [], ttt.solver.Table.store
-    monkeypatch.setattr(ttt.solver, "TABLE_SIZE", 100)
+    monkeypatch.setattr(ttt.solver.exact, "TABLE_SIZE", 100)
     monkeypatch.setattr(
         ttt.solver.Table, "store", lambda t, *a: (store(t, *a), sizes.append(len(t)))
     )
@@ -130,7 +130,7 @@ def test_long_work_shows_progress(monkeypatch):
         update = close = staticmethod(lambda *args: shown.append(args))
 
     monkeypatch.setattr("tqdm.tqdm", Bar)
-    monkeypatch.setattr(ttt.limits, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(ttt.running.limits, "QUIET_SECONDS", 0)
     with pytest.raises(TooBig):
         solve(ConnectFour(), seconds=0.01)
     assert shown[0].startswith("solving") and shown[-1] == ()

@@ -7,7 +7,8 @@ import pytest
 import solvers
 from games import Nim
 
-from ttt import Board, TooBig, Tree, alphabeta, best_move, count, game_tree, limits, minimax, trace
+from ttt import Board, TooBig, Tree, alphabeta, best_move, count, game_tree, minimax, trace
+from ttt.running import limits
 from ttt.watching import watcher
 from ttt.watching.narration import narrate
 

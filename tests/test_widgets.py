@@ -8,7 +8,7 @@ from games import Nim, ShoutingNim
 
 import ttt
 from ttt import Board, ConnectFour, Tree, alphabeta, minimax, play, practice, step
-from ttt.worksheet import Problem
+from ttt.classroom.worksheet import Problem
 
 
 def press(game, *squares):

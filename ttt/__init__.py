@@ -12,18 +12,18 @@ from .board import Board, all_boards
 from .checking.answers import check_answer, check_function
 from .checking.checker import check_player, check_search
 from .connect_four import ConnectFour
-from .limits import TooBig
-from .listing import source
 from .players import best_move, greedy_player, move_values, open_lines, random_player, think
 from .position import Position
+from .running.limits import TooBig
 from .search import alphabeta, depth_minimax, minimax
 from .solver import solve
 from .tree import Tree
+from .watching.listing import source
 from .watching.tracing import count, trace
 
 if TYPE_CHECKING:
+    from .classroom.sheets import save_practice
     from .pictures.drawing import draw
-    from .pictures.sheets import save_practice
     from .watching.graphs import game_tree
     from .widgets.play_board import play
     from .widgets.practice_tree import practice
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 # These need matplotlib, networkx or ipywidgets, so they load on first use.
 _LAZY = {
     "draw": ".pictures.drawing",
-    "save_practice": ".pictures.sheets",
+    "save_practice": ".classroom.sheets",
     "game_tree": ".watching.graphs",
     "play": ".widgets.play_board",
     "practice": ".widgets.practice_tree",

@@ -9,8 +9,8 @@ from typing import Any
 
 from .board import Board
 from .grid import Grid
-from .limits import Clock, TooBig
 from .position import SIGN, Position, Search, require_position
+from .running.limits import Clock, TooBig
 from .solver import solve, with_hints
 
 PROVEN = 1e9  # a finished game outweighs any estimate

@@ -8,8 +8,8 @@ from numbers import Real
 from string import ascii_uppercase
 from typing import Any
 
-from .limits import TooBig
 from .position import OTHER, whole_number
+from .running.limits import TooBig
 
 MOST_NODES = 200_000
 DEEPEST = 50

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from math import isclose
 from typing import Any
 
-from ..blame import blame
 from ..grid import Grid
+from ..running.blame import blame
 from ..watching.values import is_number
 from .report import RIGHT, UNATTEMPTED, WRONG, Report
 

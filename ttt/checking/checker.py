@@ -4,12 +4,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from ..blame import name_of, quote_line
 from ..board import Board, all_boards
 from ..position import Player, Search
+from ..running.blame import name_of, quote_line
 from ..watching.values import sign_of
 from ..watching.watcher import Watcher
-from ..wording import number
+from ..watching.wording import number
 from .answers import is_stub, unattempted
 from .diagnosis import diagnose, record
 from .exam import Exam, best_moves, right_moves, silence, truth

@@ -9,11 +9,11 @@ from os import devnull
 from pathlib import Path
 from typing import Any
 
-from ..blame import blame
 from ..board import Board
-from ..limits import QUIET_SECONDS, Stop, stall_guard
 from ..players import read_move
 from ..position import SIGN
+from ..running.blame import blame
+from ..running.limits import QUIET_SECONDS, Stop, stall_guard
 from ..watching.values import is_number, sign_of
 
 # Easy positions come first, except that 6 empty squares come before 4 and 5. In strict order, a

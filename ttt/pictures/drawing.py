@@ -13,8 +13,8 @@ from matplotlib.patches import Circle, Patch, Polygon
 from PIL import Image
 
 from ..grid import Grid
-from ..limits import TooBig
 from ..position import require_position
+from ..running.limits import TooBig
 from ..tree import Tree
 from ..watching.graphs import game_tree
 from ..watching.snapshots import as_position

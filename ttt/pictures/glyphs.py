@@ -6,7 +6,7 @@ from typing import Any
 from ..board import Board
 from ..grid import Grid
 from ..tree import Tree
-from ..wording import number, shorten
+from ..watching.wording import number, shorten
 from .scene import Label, Outline, Ring, Scene, box
 
 

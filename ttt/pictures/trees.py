@@ -6,7 +6,7 @@ from typing import Any
 from ..position import SIGN
 from ..tree import Tree
 from ..watching.snapshots import follows_protocol
-from ..wording import number, shorten
+from ..watching.wording import number, shorten
 from .glyphs import add_glyph, glyph_size
 from .layout import Layout, Spot, by_level
 from .scene import Label, Outline, Point, Scene, box

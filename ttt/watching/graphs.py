@@ -6,8 +6,8 @@ from typing import Any
 import networkx as nx
 
 from ..board import Board, unchecked_board
-from ..limits import TooBig
 from ..position import OTHER, Position, require_hashable_moves, require_position, whole_number
+from ..running.limits import TooBig
 from .nodes import Nodes
 from .snapshots import same_position
 from .values import add_values, read_as_choice, window

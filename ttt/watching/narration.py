@@ -4,10 +4,10 @@ from typing import Any
 
 from ..grid import Grid
 from ..position import OTHER
-from ..wording import move_name, number, show
 from .steps import Step
 from .tracing import Trace
 from .values import is_number
+from .wording import move_name, number, show
 
 SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ..blame import blame
-from ..limits import TooBig
 from ..position import Search, require_hashable_moves, whole_number
+from ..running.blame import blame
+from ..running.limits import TooBig
 from .nodes import Nodes, find_nodes
 from .snapshots import as_position
 from .steps import Step, make_steps

@@ -9,8 +9,8 @@ from math import inf
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
-from ..blame import is_library
-from ..limits import STALL_SECONDS, Clock, Stop, TooBig, stall_guard
+from ..running.blame import is_library
+from ..running.limits import STALL_SECONDS, Clock, Stop, TooBig, stall_guard
 from .snapshots import as_position, find_position, freeze, same_position
 
 DEEPEST = 300  # calls waiting on each other
@@ -18,7 +18,7 @@ MOST_EVENTS = 500_000
 HELPER_CALLS = 1000  # a function called this often without recursing is left alone from then on
 SAMPLED_CALLS = 20  # counting looks at the position in only this many calls of each function
 LOOP = "Look for an endless loop."
-SEARCH_MODULES = ("ttt.search", "ttt.solver", "ttt.players", "ttt.worksheet")
+SEARCH_MODULES = ("ttt.search", "ttt.solver.exact", "ttt.players", "ttt.classroom.worksheet")
 
 
 @dataclass(eq=False, slots=True)

@@ -8,7 +8,7 @@ from types import CodeType
 
 from ..watching.steps import Step
 from ..watching.values import is_number
-from ..wording import show
+from ..watching.wording import show
 
 SOURCE_LINES = 17
 STACK_CALLS = 6

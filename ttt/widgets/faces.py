@@ -9,10 +9,10 @@ import ipywidgets as w
 
 from ..board import Board
 from ..grid import Grid
-from ..match import Match
 from ..pictures.drawing import scene_of
 from ..tree import Tree
-from ..wording import move_name
+from ..watching.wording import move_name
+from .match import Match
 from .panel import Panel, row
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import ipywidgets as w
 
-from ..blame import blame
 from ..pictures.scene import Label, Scene
+from ..running.blame import blame
 
 STYLE = f"<style>{files(__package__).joinpath('style.css').read_text(encoding='utf-8')}</style>"
 

@@ -9,17 +9,17 @@ import ipywidgets as w
 
 from ..board import Board
 from ..grid import Grid
-from ..limits import TooBig
-from ..match import ENDINGS, OPPONENTS, Match
 from ..pictures.drawing import scene_of
 from ..pictures.glyphs import boards_scene
 from ..pictures.scene import Scene
 from ..players import best_move
 from ..position import Player, Position
+from ..running.limits import TooBig
 from ..search import alphabeta, minimax
 from ..watching.tracing import count
-from ..wording import move_name
+from ..watching.wording import move_name
 from .faces import GridFace, ListFace
+from .match import ENDINGS, OPPONENTS, Match
 from .panel import Panel, checkbox, row
 
 EMPTY = Board()

@@ -4,11 +4,11 @@ from typing import Any
 
 import ipywidgets as w
 
+from ..classroom.worksheet import Problem
 from ..pictures.scene import Scene
 from ..pictures.trees import TreePicture
 from ..watching.graphs import game_tree
-from ..wording import show
-from ..worksheet import Problem
+from ..watching.wording import show
 from .panel import Panel, row
 
 

@@ -4,9 +4,9 @@ from math import inf
 from numbers import Real
 from typing import Any
 
-from .board import Board
-from .connect_four import ConnectFour
-from .tree import Tree
+from ..board import Board
+from ..connect_four import ConnectFour
+from ..tree import Tree
 
 
 def number(value: Any) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Set
 from math import inf
 from typing import Any
 
-from .position import whole_number
-from .tree import Tree
-from .watching.tracing import Trace, trace
-from .wording import number, show
+from ..position import whole_number
+from ..tree import Tree
+from ..watching.tracing import Trace, trace
+from ..watching.wording import number, show
 
 MOST_LEAVES = 27
 Mistake = tuple[Any, bool, str]  # the path, whether it is about a cut or a value, and the reason

@@ -10,7 +10,7 @@ FIRST_LESSON = "00_start_here.ipynb"
 
 def lesson_files() -> list[Path]:
     """A wheel carries the lessons inside the package; a clone keeps them beside it."""
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parent.parent
     for folder in (package / "lessons", package.parent / "notebooks"):
         if (folder / FIRST_LESSON).is_file():
             return [*sorted(folder.glob("[0-9][0-9]_*.ipynb")), folder / "README.md"]

@@ -7,8 +7,8 @@ import re
 import unicodedata
 from typing import Any
 
+from ..position import whole_number
 from .marks import BLANKS, read_marks
-from .position import whole_number
 
 LARGEST_SIDE = 10
 LONGEST_TEXT = 5000

@@ -8,8 +8,8 @@ from collections.abc import Hashable, Iterator
 from math import inf
 from typing import Any
 
-from .limits import Clock, TooBig
-from .position import SIGN, Position, require_position
+from ..position import SIGN, Position, require_position
+from ..running.limits import Clock, TooBig
 
 TABLE_SIZE = 1_000_000  # entries; a full table starts again from empty
 

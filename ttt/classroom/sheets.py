@@ -8,8 +8,8 @@ from pathlib import Path
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from ..worksheet import Problem
-from .drawing import paint, scene_of
+from ..pictures.drawing import paint, scene_of
+from .worksheet import Problem
 
 PER_PAGE = 3
 MOST_PROBLEMS = 100

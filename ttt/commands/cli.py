@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from ..widgets.match import OPPONENTS
 from .course import copy_lessons, launch
-from .match import OPPONENTS
 from .terminal import play_in_terminal
 
 BARE_FLAGS = ("--no-launch", "--no-browser", "--allow-root", "--debug")

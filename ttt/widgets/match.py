@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import Any
 
-from .blame import blame
-from .grid import Grid
-from .limits import Clock, TooBig
-from .players import best_move, greedy_player, random_player, read_move, think
-from .position import SIGN, Player, Position, require_hashable_moves, require_position
-from .solver import solve
+from ..grid import Grid
+from ..players import best_move, greedy_player, random_player, read_move, think
+from ..position import SIGN, Player, Position, require_hashable_moves, require_position
+from ..running.blame import blame
+from ..running.limits import Clock, TooBig
+from ..solver import solve
 
 OPPONENTS: dict[str, Player] = {
     "perfect": best_move,

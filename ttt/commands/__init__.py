@@ -1,0 +1,5 @@
+"""The command line and the terminal game."""
+
+from .cli import main
+
+__all__ = ["main"]

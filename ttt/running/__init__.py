@@ -1,0 +1,1 @@
+"""Running a learner's code: limits, progress, and finding their line."""
