@@ -14,17 +14,10 @@ def minimax(board: Position) -> float:
     """
     if board.is_over:
         return board.score
-    best = None
+    values = []
     for move in board.moves:
-        value = minimax(board.play(move))
-        if best is None:
-            best = value
-        elif board.turn == "X" and value > best:
-            best = value
-        elif board.turn == "O" and value < best:
-            best = value
-    assert best is not None
-    return best
+        values.append(minimax(board.play(move)))
+    return max(values) if board.turn == "X" else min(values)
 
 
 def depth_minimax(board: Position, depth: int = 0) -> float:
@@ -36,17 +29,10 @@ def depth_minimax(board: Position, depth: int = 0) -> float:
     """
     if board.is_over:
         return board.score * (10 - depth)
-    best = None
+    values = []
     for move in board.moves:
-        value = depth_minimax(board.play(move), depth + 1)
-        if best is None:
-            best = value
-        elif board.turn == "X" and value > best:
-            best = value
-        elif board.turn == "O" and value < best:
-            best = value
-    assert best is not None
-    return best
+        values.append(depth_minimax(board.play(move), depth + 1))
+    return max(values) if board.turn == "X" else min(values)
 
 
 def alphabeta(board: Position, alpha: float = -inf, beta: float = inf) -> float:
