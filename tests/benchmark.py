@@ -21,9 +21,10 @@ from lab import CHROMIUM, running_lab
 from test_lessons import definitions_in
 
 from ttt import Board, ConnectFour, TooBig, alphabeta, check_search, count, minimax, solve
-from ttt.board import _symmetries, shape_of
+from ttt.board import lines_of, unchecked_board
 from ttt.checking.exam import truth
-from ttt.grid import lines_of
+from ttt.position import symmetries
+from ttt.solver.bitboards import _shape
 
 PONS_NODES = {"end-easy": 51.3, "middle-easy": 449.6}
 TIME_A_CLICK = """([button, watched]) => new Promise(done => {
@@ -43,8 +44,7 @@ def report(what: str, figure: str, target: str, met: bool) -> None:
 
 
 def from_cold(work: Callable[[], object]) -> float:
-    shape_of.cache_clear()  # forgets every shared board
-    for remembered in (truth, lines_of, _symmetries):
+    for remembered in (unchecked_board, _shape, truth, lines_of, symmetries):
         remembered.cache_clear()
     gc.collect()
     start = perf_counter()
@@ -65,8 +65,8 @@ def searches() -> None:
     lists = {"lesson 03's": definitions_in(3)["list_minimax"], "a leaner": solvers.list_minimax}
     for name, search in lists.items():
         what = f"minimax against {name} list"
-        race(what, 4, 21, lambda: minimax(Board()), lambda search=search: search([" "] * 9, True))
-    race("alphabeta against OpenSpiel", 1.5, 31, lambda: alphabeta(Board()), peers.open_spiel)
+        race(what, 3, 21, lambda: minimax(Board()), lambda search=search: search([" "] * 9, True))
+    race("alphabeta against OpenSpiel", 1, 31, lambda: alphabeta(Board()), peers.open_spiel)
     race(
         "solve against OpenSpiel and easyAI",
         10,

@@ -4,7 +4,7 @@ import pyspiel
 from easyAI import AI_Player, Negamax, TranspositionTable, TwoPlayerGame
 from open_spiel.python.algorithms.minimax import alpha_beta_search
 
-from ttt.grid import lines_of
+from ttt.board import lines_of
 
 TIC_TAC_TOE, CONNECT_FOUR = pyspiel.load_game("tic_tac_toe"), pyspiel.load_game("connect_four")
 

@@ -88,6 +88,12 @@ def test_lists_are_fresh():
     board.to_list()[0] = board.to_rows()[0][0] = "?"
     assert board.to_list() == list("XOX O    ")
     assert board.to_rows(0) == [["X", "O", "X"], [0, "O", 0], [0, 0, 0]]
+    assert board.to_list(0, marks=(1, -1)) == [1, -1, 1, 0, -1, 0, 0, 0, 0]
+    assert board.to_rows("-", marks="xo")[:2] == [["x", "o", "x"], ["-", "o", "-"]]
+
+
+def test_a_side_may_be_typed_in_lower_case():
+    assert Tree([1, 2], turn="o") == Tree([1, 2], turn="O") != Tree([1, 2])
 
 
 @pytest.mark.parametrize(
@@ -111,6 +117,10 @@ def test_lists_are_fresh():
         (lambda: ConnectFour("40"), "columns 1-7"),
         (lambda: ConnectFour("1212121").play(3), "X has won"),
         (lambda: ConnectFour().play(7), "0 to 6"),
+        (lambda: ConnectFour([4, 4, 5, 3]), "numbered from 1 to 7"),
+        (lambda: Board().to_list(0, marks=(1, 0)), "must differ"),
+        (lambda: Board().to_rows(marks="XOX"), "X's and then O's"),
+        (lambda: Tree([1, 2], turn="Z"), "turn must be"),
         (lambda: Tree([[1], []]), "non-empty"),
         (lambda: Tree([1, "2"]), "numbers"),
         (lambda: Tree([1, 2]).play(2), "0 to 1"),
@@ -129,7 +139,7 @@ def test_random_trees_repeat_and_are_limited():
 
 def test_large_boards_are_not_kept():
     board = Board(rows=5, cols=5, k=4)
-    assert board.play(0) == board.play(0) and board.play(0) is not board.play(0)
+    assert board.play(0) == board.play(0) and board.play(0) not in board._children.values()
 
 
 def test_the_rules_load_without_the_heavy_libraries():

@@ -13,7 +13,7 @@ from .checking.answers import check_answer, check_function
 from .checking.checker import check_player, check_search
 from .connect_four import ConnectFour
 from .players import best_move, greedy_player, move_values, open_lines, random_player, think
-from .position import Position
+from .position import Grid, Position
 from .running.limits import TooBig
 from .search import alphabeta, depth_minimax, minimax
 from .solver import solve
@@ -48,6 +48,14 @@ __all__ = [
     "check_search", "check_player", "check_answer", "check_function",
 ]
 # fmt: on
+
+
+def _picture(position: Position, **options: object) -> object:
+    return import_module(".pictures.drawing", __name__).still(position)
+
+
+# A notebook asks this for a position's picture. It is set here so that the games need no drawing.
+Grid._repr_mimebundle_ = Tree._repr_mimebundle_ = _picture  # type: ignore[attr-defined]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,51 +1,38 @@
-"""Tic-tac-toe, on a board of any size."""
+"""Tic-tac-toe, on a board of any size. The rules are in `winner_of`, `_set_up` and `play`."""
 
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any, cast
+from functools import cache, lru_cache
+from typing import Any, Self
 
-from .grid import Grid, lines_of
 from .notation import read_position
-from .position import OTHER, whole_number
-
-SHARE_UP_TO = 9  # squares; a larger game has too many positions to keep
-
-
-class _Shape:
-    """What all boards of one size have in common."""
-
-    def __init__(self, rows: int, cols: int, k: int) -> None:
-        self.size, self.squares = (rows, cols, k), rows * cols
-        self.everywhere = (1 << self.squares) - 1
-        self.lines = [sum(1 << square for square in line) for line in lines_of(rows, cols, k)]
-        self.through = [[m for m in self.lines if m >> s & 1] for s in range(self.squares)]
-        # Equal boards are one object, so the rules are worked out once for each. No value is kept.
-        self.shared: dict[int, Board] | None = {} if self.squares <= SHARE_UP_TO else None
+from .notation.possible import refuse_impossible, turn_after, usual_turn
+from .position import OTHER, SIGN, Grid, Lines, symmetries
+from .solver import Solvable
 
 
-shape_of = lru_cache(maxsize=8)(_Shape)
+@cache
+def lines_of(rows: int, cols: int, k: int) -> Lines:
+    """Every run of k squares: across, down, and along both diagonals."""
+    lines = []
+    for down, right in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        for square in range(rows * cols):
+            row, col = divmod(square, cols)
+            run = [(row + step * down, col + step * right) for step in range(k)]
+            if all(r < rows and 0 <= c < cols for r, c in run):
+                lines.append(tuple(r * cols + c for r, c in run))
+    return tuple(dict.fromkeys(lines))  # with k = 1, the four directions repeat each other
 
 
-@lru_cache(maxsize=8)
-def _symmetries(rows: int, cols: int) -> list[list[int]]:
-    """Each rotation or reflection, as the square that each square takes its mark from."""
-    plain = [[row * cols + col for col in range(cols)] for row in range(rows)]
-    grids = [plain, [list(col) for col in zip(*plain, strict=True)]] if rows == cols else [plain]
-    flips = [(grid, down, right) for grid in grids for down in (1, -1) for right in (1, -1)]
-    return [[s for row in grid[::down] for s in row[::right]] for grid, down, right in flips]
+def winner_of(cells: str, lines: Lines) -> str | None:
+    """Three in a row wins: find a side that holds every square of some line."""
+    for side in "XO":
+        held = {square for square, cell in enumerate(cells) if cell == side}
+        for line in lines:
+            if held.issuperset(line):
+                return side
+    return None
 
 
-def _completions(marks: int, lines: list[int]) -> int:
-    """The squares that would complete one of `lines`, given `marks`."""
-    squares = 0
-    for line in lines:
-        rest = line & ~marks
-        if not rest & (rest - 1):
-            squares |= rest
-    return squares
-
-
-class Board(Grid):
+class Board(Grid, Solvable):
     """A tic-tac-toe position. Squares are numbered from 0, row by row.
 
     >>> board = Board("XOX.O....")
@@ -53,194 +40,100 @@ class Board(Grid):
     ('X', (3, 5, 6, 7, 8))
     >>> board.play(7)
     Board('XOX.O..X.')
-    >>> len(Board(rows=4, cols=4, k=4).lines)
-    10
     """
 
-    __slots__ = ("cells", "moves", "_shape", "_next")
-    cells: str
-    moves: tuple[int, ...]
-    _shape: _Shape
-    _next: dict[int, "Board"]  # the children made so far, if boards are shared
+    __slots__ = ()
 
-    def __new__(
-        cls,
-        position: Any = None,
+    def __init__(
+        self,
+        position: object = None,
         turn: str | None = None,
         *,
         rows: int | None = None,
         cols: int | None = None,
         k: int | None = None,
-    ) -> "Board":
-        text = repr(position) if isinstance(position, Board) else position
-        cells, turn, rows, cols, k = read_position(text, turn, rows, cols, k)
-        board = unchecked_board(cells, turn or _usual_turn(cells), rows, cols, k)
-        if turn is None and board.winner == board.turn and _lead(cells) == 0:
-            board = unchecked_board(cells, "O", rows, cols, k)  # O began, and X has just won
-        board._refuse_if_impossible()
-        return board
+    ) -> None:
+        if isinstance(position, Board):
+            position = f"Board({position._arguments()})"
+        cells, turn, rows, cols, k = read_position(position, turn, *self._size(rows, cols, k))
+        turn = turn or turn_after(cells, winner_of(cells, lines_of(rows, cols, k)))
+        self._set_up(cells, turn, rows, cols, k)
+        if self.has_usual_rules:
+            refuse_impossible(self)
 
     @property
-    def rows(self) -> int:
-        return self._shape.size[0]
+    def lines(self) -> Lines:
+        """Every run of squares that wins."""
+        return lines_of(self.rows, self.cols, self.k)
 
-    @property
-    def cols(self) -> int:
-        return self._shape.size[1]
+    def _set_up(self, cells: str, turn: str, rows: int, cols: int, k: int) -> None:
+        self._set("cells", cells)
+        self._set("turn", turn)
+        self._set("rows", rows)
+        self._set("cols", cols)
+        self._set("k", k)
+        self._set("_children", {})
+        self._set("winner", winner_of(self.cells, self.lines))
+        self._set("is_over", self.winner is not None or "." not in self.cells)
+        self._set("score", SIGN[self.winner] if self.winner else 0)
+        empty = [square for square, cell in enumerate(self.cells) if cell == "."]
+        self._set("moves", () if self.is_over else tuple(empty))
 
-    @property
-    def k(self) -> int:
-        return self._shape.size[2]
-
-    def play(self, move: Any) -> "Board":
+    def play(self, move: int) -> Self:
         """The board after the side to move marks square `move`."""
-        if type(move) is int:  # searches call this most of all, so the usual case comes first
-            if move in self._next:
-                return self._next[move]
-            if move in self.moves:
-                return self._make_child(move)
-        self._refuse_if_over()
-        square = whole_number("a square", move, 0, len(self.cells) - 1)
-        if square not in self.moves:
-            raise ValueError(f"square {square} is already taken by {self.cells[square]}")
-        return self.play(square)
-
-    def canonical(self) -> "Board":
-        """The one board that stands for all rotations and reflections of this one."""
-        cells = max(map(self._seen_through, _symmetries(self.rows, self.cols)))
-        return unchecked_board(cells, self.turn, *self._shape.size)
-
-    def promising(self) -> Iterator["Board"]:
-        """The next positions, likeliest best first, less mirror images and instant losses."""
-        mine, theirs, through = self._mine, self._theirs, self._shape.through
-
-        def promise(square: int) -> int:
-            """Open lines through a square count for more the fuller they are."""
-            total = 0
-            for line in through[square]:
-                if not line & theirs:
-                    total += 1 << (line & mine).bit_count()
-                if not line & mine:
-                    total += 1 << (line & theirs).bit_count()
-            return total
-
-        candidates = self._candidates()
-        squares = [square for square in self.moves if candidates >> square & 1]
-        if len(squares) > 1:
-            if len(self.cells) - self.empties <= 2:  # later boards are seldom symmetric
-                for view in _symmetries(self.rows, self.cols)[1:]:
-                    if self._seen_through(view) == self.cells:
-                        squares = [square for square in squares if square <= view[square]]
-            squares.sort(key=promise, reverse=True)
-        return map(self.play, squares)
-
-    def _seen_through(self, view: list[int]) -> str:
-        return "".join([self.cells[square] for square in view])
-
-    def _playable(self) -> int:
-        return self._shape.everywhere ^ self._mine ^ self._theirs
-
-    def _safe(self, squares: int) -> int:
-        return squares
-
-    def _has_room(self, blockers: int) -> bool:
-        return not all(map(blockers.__and__, self._shape.lines))
-
-    def _make_child(self, square: int) -> "Board":
-        shape, turn = self._shape, OTHER[self.turn]
-        marks, shared = self._mine | 1 << square, shape.shared
-        key = (self._theirs << shape.squares | marks) << 1 | (turn == "O")
-        child = shared.get(key) if shared else None
-        if child is None:
-            child = cast(Board, object.__new__(_Draft))
-            child._shape, child._next, child.key = shape, {}, key
-            child._mine, child._theirs, child._my_wins = self._theirs, marks, self._their_wins
-            child._their_wins = self._my_wins | _completions(marks, shape.through[square])
-            child.cells = self.cells[:square] + self.turn + self.cells[square + 1 :]
-            if self._my_wins >> square & 1:
-                child._set_status(turn, self.empties - 1, self.turn)
-                child.moves = ()
-            else:
-                child._set_status(turn, self.empties - 1, None)
-                place = self.moves.index(square)
-                child.moves = self.moves[:place] + self.moves[place + 1 :]
-            child.__class__ = Board
-        if shared is not None:
-            shared[key] = self._next[square] = child
+        if type(move) is int and move in self._children:
+            return self._children[move]
+        square = self._legal(move)
+        cells = self.cells[:square] + self.turn + self.cells[square + 1 :]
+        child = self._with(cells, OTHER[self.turn])
+        if len(cells) <= 9:  # a larger game has too many positions to keep
+            self._children[square] = child
         return child
 
-    def _refuse_if_impossible(self) -> None:
-        lead, last = _lead(self.cells), OTHER[self.turn]
-        ahead = "X" if lead > 0 else "O"
-        complete = [m for m in self._shape.lines if m in (m & self._mine, m & self._theirs)]
-        if abs(lead) > 1:
-            gap = "two" if abs(lead) == 2 else abs(lead)
-            raise ValueError(
-                f"{ahead} has {gap} marks more than {OTHER[ahead]}, but turns alternate"
-            )
-        if lead and self.turn == ahead:
-            raise ValueError(f"it cannot be {ahead}'s turn: {ahead} has one mark more than {last}")
-        if any(m & self._mine for m in complete):
-            if any(m & self._theirs for m in complete):
-                raise ValueError("both sides have a line, but the game ends at the first one")
-            raise ValueError(f"{last} moved after {self.turn} had won")
-        if complete and not any(all(m >> s & 1 for m in complete) for s in range(len(self.cells))):
-            raise ValueError(f"{last} played on after winning: no one move completes all its lines")
+    def canonical(self) -> Self:
+        """The one board that stands for all rotations and reflections of this one."""
+        views = symmetries(self.rows, self.cols)
+        cells = max("".join([self.cells[square] for square in view]) for view in views)
+        return self._with(cells, self.turn)
+
+    def _with(self, cells: str, turn: str) -> Self:
+        """Another board of the same game, which may be a subclass with rules of its own."""
+        game: Any = type(self)
+        board: Self = unchecked_board(cells, turn, self.rows, self.cols, self.k, game)
+        return board
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return unchecked_board, (self.cells, self.turn, *self._shape.size)
+        """What `pickle` and `copy` call to make this board again."""
+        return unchecked_board, (self.cells, self.turn, self.rows, self.cols, self.k, type(self))
+
+    def _arguments(self) -> str:
+        text = repr(self.cells)
+        if self.turn != usual_turn(self.cells):
+            text += f", turn={self.turn!r}"
+        if (self.rows, self.cols, self.k) != (3, 3, 3):
+            text += f", rows={self.rows}, cols={self.cols}, k={self.k}"
+        return text
 
     def __repr__(self) -> str:
-        turn = "" if self.turn == _usual_turn(self.cells) else f", turn={self.turn!r}"
-        size = f", rows={self.rows}, cols={self.cols}, k={self.k}"
-        return f"Board({self.cells!r}{turn}{size if self._shape.size != (3, 3, 3) else ''})"
+        return f"{type(self).__name__}({self._arguments()})"
 
     def __str__(self) -> str:
         """The grid, and under it whatever the grid cannot show."""
-        lines = [super().__str__()]
-        if self._shape.size != (3, 3, 3):
-            lines.append(f"{self.rows} by {self.cols}, {self.k} in a row")
-        if self.turn != _usual_turn(self.cells):
-            lines.append(f"{self.turn} to move")
-        return "\n".join(lines)
+        text = super().__str__()
+        if (self.rows, self.cols, self.k) != (3, 3, 3):
+            text += f"\n{self.rows} by {self.cols}, {self.k} in a row"
+        if self.turn != usual_turn(self.cells):
+            text += f"\n{self.turn} to move"
+        return text
 
 
-class _Draft(Board):
-    """A board that is still being filled in. Setting its class to `Board` freezes it."""
-
-    __slots__ = ()
-    __setattr__ = object.__setattr__  # type: ignore[assignment]
-    __delattr__ = object.__delattr__
-
-
-def _lead(cells: str) -> int:
-    return cells.count("X") - cells.count("O")
-
-
-def _usual_turn(cells: str) -> str:
-    return "O" if _lead(cells) > 0 else "X"
-
-
+@lru_cache(maxsize=20_000)  # equal boards are shared, so the rules are applied once to each
 def unchecked_board(
-    cells: str, turn: str | None = None, rows: int = 3, cols: int = 3, k: int = 3
-) -> Board:
+    cells: str, turn: str | None = None, rows: int = 3, cols: int = 3, k: int = 3, game: Any = Board
+) -> Any:
     """A board that need not be possible, so that the work of a faulty search can be drawn."""
-    shape, turn = shape_of(rows, cols, k), turn or _usual_turn(cells)
-    marks = {side: sum(1 << s for s, cell in enumerate(cells) if cell == side) for side in "XO"}
-    mine, theirs = marks[turn], marks[OTHER[turn]]
-    key = (mine << shape.squares | theirs) << 1 | (turn == "O")
-    if shape.shared and key in shape.shared:
-        return shape.shared[key]
-    winners = [side for side in "XO" if any(m & marks[side] == m for m in shape.lines)]
-    board: Board = object.__new__(_Draft)
-    board._shape, board._next, board.key, board.cells = shape, {}, key, cells
-    board._mine, board._my_wins = mine, _completions(mine, shape.lines)
-    board._theirs, board._their_wins = theirs, _completions(theirs, shape.lines)
-    board._set_status(turn, cells.count("."), winners[0] if winners else None)
-    board.moves = () if winners else tuple(s for s, cell in enumerate(cells) if cell == ".")
-    board.__class__ = Board
-    if shape.shared is not None:
-        shape.shared[key] = board
+    board = object.__new__(game)
+    board._set_up(cells, turn or usual_turn(cells), rows, cols, k)
     return board
 
 
@@ -253,6 +146,6 @@ def all_boards(first: str = "X") -> list[Board]:
     boards: list[Board] = []
     level = {Board(turn=first)}
     while level:
-        boards[:0] = sorted(level, key=lambda board: board.cells, reverse=True)
+        boards = sorted(level, key=lambda board: board.cells, reverse=True) + boards
         level = {board.play(move) for board in level for move in board.moves}
     return boards

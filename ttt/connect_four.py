@@ -1,35 +1,13 @@
-"""Connect Four: seven columns, six rows, and marks that fall.
+"""Connect Four: seven columns, six rows, and marks that fall."""
 
-Each column takes seven bits, from the bottom up. The seventh stays empty, so that shifting a set
-of squares never carries a line from the top of one column into the next.
-"""
+from typing import Any, Self
 
-from collections.abc import Iterator
-from operator import itemgetter
-from typing import Any
-
-from .grid import Grid
-from .position import OTHER, whole_number
-
-COLUMNS = [0b111111 << 7 * column for column in range(7)]
-CENTRE_FIRST = [(column, COLUMNS[column]) for column in (3, 2, 4, 1, 5, 0, 6)]
-BOTTOM = sum(1 << 7 * column for column in range(7))
-EVERYWHERE = sum(COLUMNS)
-BITS = [1 << 7 * column + row for row in reversed(range(6)) for column in range(7)]
-SHIFTS = ((7, 14, 21), (6, 12, 18), (8, 16, 24))  # 1, 2 and 3 steps across, and on each diagonal
+from .board import lines_of, winner_of
+from .position import OTHER, SIGN, Grid, Lines
+from .solver import Solvable
 
 
-def _completions(marks: int) -> int:
-    """The squares that would make four in a row with `marks`."""
-    squares = marks << 1 & marks << 2 & marks << 3
-    for one, two, three in SHIFTS:
-        before, after = marks << one, marks >> one
-        squares |= before & marks << two & (marks << three | after)
-        squares |= after & marks >> two & (marks >> three | before)
-    return squares & EVERYWHERE
-
-
-class ConnectFour(Grid):
+class ConnectFour(Grid, Solvable):
     """A Connect Four position. The text lists the columns played, 1-7; `moves` are 0-6.
 
     >>> game = ConnectFour("4453")
@@ -39,98 +17,68 @@ class ConnectFour(Grid):
     ConnectFour('44531')
     """
 
-    __slots__ = ("_played",)
-    _played: str
+    __slots__ = ()
     rows, cols, k = 6, 7, 4
+    falls = True
 
-    def __new__(cls, played: str = "") -> "ConnectFour":
+    def __init__(self, played: str = "") -> None:
         if not isinstance(played, str) or len(played) > 200:
-            raise ValueError('give the columns played as text of at most 42 digits, like "4453"')
-        game: ConnectFour = object.__new__(_Draft)
-        game._mine = game._theirs = game._my_wins = game._their_wins = game.key = 0
-        game._played = ""
-        game._set_status("X", 42, None)
-        game.__class__ = ConnectFour
+            raise ValueError(
+                'give the columns played as text, numbered from 1 to 7, like "4453". '
+                "For columns numbered from 0, as in `moves`, use ConnectFour().play(3).play(3)"
+            )
+        game = self._with("." * (self.rows * self.cols), "X", "")
         for number, digit in enumerate("".join(played.replace(",", " ").split()), 1):
-            if digit not in "1234567":
-                raise ValueError(f"move {number} is {digit!r}, but the text numbers columns 1-7")
-            if not game.is_over and int(digit) - 1 not in game.moves:
-                raise ValueError(f"move {number} is in column {digit} (of 1-7), which is full")
+            if digit not in "123456789"[: self.cols]:
+                raise ValueError(
+                    f"move {number} is {digit!r}, but the text numbers columns 1-{self.cols}"
+                )
+            if not game.is_over and game.cells[int(digit) - 1] != ".":
+                raise ValueError(
+                    f"move {number} is in column {digit} (of 1-{self.cols}), which is full"
+                )
             game = game.play(int(digit) - 1)
-        return game
+        self._set_up(game.cells, game.turn, game._played)
 
     @property
-    def cells(self) -> str:
-        """The 42 cells, row by row from the top."""
-        mine, theirs, me, them = self._mine, self._theirs, self.turn, OTHER[self.turn]
-        return "".join([me if bit & mine else them if bit & theirs else "." for bit in BITS])
+    def lines(self) -> Lines:
+        """Every run of squares that wins."""
+        return lines_of(self.rows, self.cols, self.k)
 
-    @property
-    def moves(self) -> tuple[int, ...]:
-        playable = 0 if self.is_over else self._playable()
-        return tuple([column for column in range(7) if playable & COLUMNS[column]])
+    def _set_up(self, cells: str, turn: str, played: str) -> None:
+        self._set("cells", cells)
+        self._set("turn", turn)
+        self._set("_played", played)
+        self._set("winner", winner_of(self.cells, self.lines))
+        self._set("is_over", self.winner is not None or "." not in self.cells)
+        self._set("score", SIGN[self.winner] if self.winner else 0)
+        not_full = [column for column in range(self.cols) if self.cells[column] == "."]
+        self._set("moves", () if self.is_over else tuple(not_full))
 
-    def play(self, move: Any) -> "ConnectFour":
+    def play(self, move: int) -> Self:
         """The position after the side to move drops a mark into column `move`, 0-6."""
-        self._refuse_if_over()
-        column = whole_number("a column", move, 0, 6)
-        square = self._playable() & COLUMNS[column]
-        if not square:
-            raise ValueError(f"column {column} (of 0-6) is full")
-        return self._make_child(column, square, _completions(self._mine | square))
+        column = self._legal(move)
+        lowest_empty_row = self.cells[column :: self.cols].rindex(".")
+        square = lowest_empty_row * self.cols + column
+        cells = self.cells[:square] + self.turn + self.cells[square + 1 :]
+        return self._with(cells, OTHER[self.turn], self._played + str(column + 1))
 
-    def canonical(self) -> "ConnectFour":
+    def canonical(self) -> Self:
         """The one position that stands for this one and its mirror image."""
-        mirror = ConnectFour(self._played.translate(str.maketrans("1234567", "7654321")))
+        rows = self.to_rows(".")
+        cells = "".join(cell for row in rows for cell in reversed(row))
+        played = "".join(str(self.cols + 1 - int(digit)) for digit in self._played)
+        mirror = self._with(cells, self.turn, played)
         return min(self, mirror, key=lambda game: game.key)
 
-    def promising(self) -> Iterator["ConnectFour"]:
-        """The next positions that do not lose at once, those with the most threats first."""
-        candidates, empty = self._candidates(), ~(self._mine | self._theirs)
-        options = []
-        for column, squares in CENTRE_FIRST:
-            if square := candidates & squares:
-                wins = _completions(self._mine | square)
-                options.append(((wins & empty).bit_count(), column, square, wins))
-        options.sort(key=itemgetter(0), reverse=True)
-        for _, column, square, wins in options:
-            yield self._make_child(column, square, wins)
-
-    def _playable(self) -> int:
-        return (self._mine | self._theirs) + BOTTOM & EVERYWHERE
-
-    def _safe(self, squares: int) -> int:
-        return squares & ~(self._their_wins >> 1)  # never play right under their winning square
-
-    def _has_room(self, blockers: int) -> bool:
-        free = EVERYWHERE ^ blockers
-        for shift in (7, 8, 6, 1):
-            pairs = free & free >> shift
-            if pairs & pairs >> 2 * shift:
-                return True
-        return False
-
-    def _make_child(self, column: int, square: int, wins: int) -> "ConnectFour":
-        child: ConnectFour = object.__new__(_Draft)
-        child._mine, child._theirs = self._theirs, self._mine | square
-        child._my_wins, child._their_wins = self._their_wins, wins
-        child._played = self._played + "1234567"[column]
-        child.key = 2 * child._mine + child._theirs  # the taken squares plus the mover's own
-        winner = self.turn if square & self._my_wins else None
-        child._set_status(OTHER[self.turn], self.empties - 1, winner)
-        child.__class__ = ConnectFour
-        return child
+    def _with(self, cells: str, turn: str, played: str) -> Self:
+        game = object.__new__(type(self))
+        game._set_up(cells, turn, played)
+        return game
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ConnectFour, (self._played,)
+        """What `pickle` and `copy` call to make this position again."""
+        return type(self), (self._played,)
 
     def __repr__(self) -> str:
-        return f"ConnectFour({self._played!r})"
-
-
-class _Draft(ConnectFour):
-    """A position that is still being filled in. Setting its class to `ConnectFour` freezes it."""
-
-    __slots__ = ()
-    __setattr__ = object.__setattr__  # type: ignore[assignment]
-    __delattr__ = object.__delattr__
+        return f"{type(self).__name__}({self._played!r})"

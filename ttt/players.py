@@ -3,22 +3,18 @@
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf
 from operator import index
 from typing import Any
 
-from .board import Board
-from .grid import Grid
-from .position import SIGN, Position, Search, require_position
+from .position import SIGN, Grid, Move, Position, Search, require_position
 from .running.limits import Clock, TooBig
-from .solver import solve, with_hints
-
-PROVEN = 1e9  # a finished game outweighs any estimate
+from .solver import deepen, has_usual_rules, solve
 
 
-def move_values(board: Position, search: Search = solve) -> dict[Any, Any]:
+def move_values(board: Position, search: Search = solve) -> dict[Move, float]:
     """What each move is worth, from X's side.
 
+    >>> from ttt import Board
     >>> move_values(Board("XOX.O...."))
     {3: -4, 5: -4, 6: -4, 7: 0, 8: -4}
     """
@@ -26,9 +22,10 @@ def move_values(board: Position, search: Search = solve) -> dict[Any, Any]:
     return {move: search(board.play(move)) for move in board.moves}
 
 
-def best_move(board: Position, search: Search = solve) -> Any:
+def best_move(board: Position, search: Search = solve) -> Move:
     """The best move for the side to move; on a tie, the first.
 
+    >>> from ttt import Board
     >>> best_move(Board("XOX.O...."))
     7
     """
@@ -37,9 +34,10 @@ def best_move(board: Position, search: Search = solve) -> Any:
     return choose(board.moves, key=lambda move: search(board.play(move)))
 
 
-def random_player(board: Position) -> Any:
+def random_player(board: Position) -> Move:
     """Any legal move. Call `random.seed` first to get the same games again.
 
+    >>> from ttt import Board
     >>> random_player(Board("XOXXOOOX."))
     8
     """
@@ -47,15 +45,16 @@ def random_player(board: Position) -> Any:
     return random.choice(list(board.moves))
 
 
-def greedy_player(board: Position) -> Any:
-    """Win now if possible; otherwise block; otherwise take the first move.
+def greedy_player(board: Position) -> Move:
+    """Win now if possible; otherwise take the first move that leaves the fewest winning replies.
 
+    >>> from ttt import Board
     >>> greedy_player(Board("XX..O...."))
     2
     """
     _require_moves(board)
 
-    def outlook(move: Any) -> list[float]:
+    def outlook(move: Move) -> list[float]:
         """The wins and losses within reach, worst first: fewer losses compare as better."""
         child, sign = board.play(move), SIGN[board.turn]
         after = [child] if child.is_over else [child.play(reply) for reply in child.moves]
@@ -67,11 +66,12 @@ def greedy_player(board: Position) -> Any:
 def open_lines(board: Position) -> float:
     """A guess at who is ahead: each line open to one side counts its marks, squared.
 
+    >>> from ttt import Board
     >>> open_lines(Board("....X...."))
     4
     """
-    if not isinstance(board, Grid):
-        return 0
+    if not (isinstance(board, Grid) and has_usual_rules(board)):
+        return 0  # under other rules, an open line may be no advantage
     total, cells = 0, board.cells
     for line in board.lines:
         marks = [cells[square] for square in line]
@@ -83,9 +83,9 @@ def open_lines(board: Position) -> float:
 
 @dataclass(frozen=True)
 class Thought:
-    """A move, and whether it is proved best or comes from looking `depth` moves ahead."""
+    """A move, whether it is proved best, and how far it looked if `solve` was too slow."""
 
-    move: Any
+    move: Move
     exact: bool
     depth: int | None = None
 
@@ -100,6 +100,7 @@ def think(
 ) -> Thought:
     """Choose a move in time: solve if half the time is enough, otherwise deepen step by step.
 
+    >>> from ttt import Board
     >>> think(Board("XOX.O...."))
     Thought(move=7, exact=True, depth=None)
     """
@@ -112,53 +113,16 @@ def think(
                     return Thought(move, exact=True)
         except (TooBig, RecursionError):
             pass
-        return _deepen(board, evaluate, clock)
+        return Thought(*deepen(board, evaluate, clock))
 
 
-def _deepen(board: Position, evaluate: Callable[[Any], float], clock: Clock) -> Thought:
-    def ahead(game: Any, depth: int, alpha: float, beta: float) -> float:
-        """Alpha-beta from X's side that stops at `depth`."""
-        low, high = game.bounds()
-        if low == high:
-            return float(SIGN[game.turn] * low * PROVEN)
-        if depth == 0:
-            return evaluate(getattr(game, "position", game))
-        if clock.is_up():
-            raise TooBig("out of time")
-        for child in game.promising():
-            value = ahead(child, depth - 1, alpha, beta)
-            alpha, beta = (
-                (max(alpha, value), beta) if game.turn == "X" else (alpha, min(beta, value))
-            )
-            if alpha >= beta:
-                break
-        return alpha if game.turn == "X" else beta
-
-    moves, sign, depth = list(board.moves), SIGN[board.turn], 0
-    try:
-        while not (depth and clock.is_up()):  # the first round always finishes
-            best, choice = -inf, moves[0]
-            for move in moves:
-                window = (best, inf) if sign > 0 else (-inf, -best)
-                value = sign * ahead(with_hints(board.play(move)), depth, *window)
-                if value > best:
-                    best, choice = value, move
-            moves.sort(key=lambda move: move != choice)  # the next round tries it first
-            depth += 1
-            if abs(best) >= PROVEN and isinstance(board, Grid):
-                return Thought(choice, exact=True, depth=depth)
-    except (TooBig, RecursionError):
-        pass
-    return Thought(moves[0], exact=False, depth=depth)
-
-
-def read_move(board: Position, answer: Any) -> Any:
+def read_move(board: Position, answer: Any) -> Move:
     """The legal move that a player's answer names. On a `Board` it may be (row, column)."""
     answer = answer.move if isinstance(answer, Thought) else answer
     answer = answer.tolist() if hasattr(answer, "tolist") else answer
-    if isinstance(board, Board) and isinstance(answer, tuple | list) and len(answer) == 2:
-        if not all(hasattr(part, "__index__") for part in answer):
-            raise ValueError("a pair is read as (row, column), which must be whole numbers")
+    if isinstance(board, Grid) and not board.falls and isinstance(answer, tuple | list):
+        if len(answer) != 2 or not all(hasattr(part, "__index__") for part in answer):
+            raise ValueError("a move is a square, or (row, column) in whole numbers")
         row, col = map(index, answer)
         if not (0 <= row < board.rows and 0 <= col < board.cols):
             raise ValueError(f"there is no row {row}, column {col}; both count from 0")

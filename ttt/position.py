@@ -1,10 +1,14 @@
 """What every game provides, so that one set of tools works on all of them."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Protocol, Self, runtime_checkable
+from functools import cache
+from typing import Any, Protocol, Self, TypeGuard, runtime_checkable
 
 OTHER = {"X": "O", "O": "X"}
 SIGN = {"X": 1, "O": -1}
+
+Move = Any  # each game has its own kind: a square, a column, a number of stones...
+Lines = tuple[tuple[int, ...], ...]
 
 
 @runtime_checkable
@@ -23,7 +27,7 @@ class Position(Protocol):
         """Who moves next: "X" or "O"."""
 
     @property
-    def moves(self) -> Sequence[Any]:
+    def moves(self) -> Sequence[Move]:
         """The legal moves; none once the game is over."""
 
     @property
@@ -34,12 +38,145 @@ class Position(Protocol):
     def score(self) -> float:
         """The result of a finished game, from X's side."""
 
-    def play(self, move: Any) -> Self:
+    def play(self, move: Move) -> Self:
         """The position after `move`. This position stays as it is."""
 
 
 Search = Callable[..., Any]
-Player = Callable[[Any], Any]
+Player = Callable[[Any], Move]
+
+
+class Grid:
+    """What games with marks on a grid share. Their rules are in their own files.
+
+    A game of your own is drawn as a grid too, if it has `cells`, `rows` and `cols`.
+    """
+
+    __slots__ = (
+        *("cells", "turn", "rows", "cols", "k"),
+        *("winner", "is_over", "score", "moves", "_children", "_played"),
+    )
+    cells: str  # row by row from the top: "X", "O", or "." for an empty one
+    turn: str
+    rows: int
+    cols: int
+    k: int  # how many in a row win
+    winner: str | None
+    is_over: bool
+    score: int
+    moves: tuple[int, ...]
+    _children: dict[int, Self]  # those that `Board.play` has made so far
+    _played: str  # the columns that led to a `ConnectFour`
+    falls = False  # whether a mark drops down its column, so that a move is a column
+
+    @property
+    def lines(self) -> Lines:
+        return ()
+
+    @property
+    def winning_squares(self) -> set[int]:
+        """The squares of the completed lines, if there are any."""
+        return {square for line in full_lines(self) for square in line}
+
+    @property
+    def empties(self) -> int:
+        return self.cells.count(".")
+
+    def move_name(self, move: int) -> str:
+        return f"{'column' if self.falls else 'square'} {move}"
+
+    def to_list(self, empty: object = " ", marks: Sequence[object] = "XO") -> list[Any]:
+        """A fresh flat list of the cells, with `marks` for X and O, and `empty` for the rest."""
+        if not isinstance(marks, Sequence) or len(marks) != 2:
+            raise ValueError(f"marks must be X's and then O's, like (1, -1), not {marks!r:.40}")
+        if marks[0] == marks[1] or empty in list(marks):
+            raise ValueError(f"the marks {marks!r:.40} and the blank {empty!r:.20} must differ")
+        written = {"X": marks[0], "O": marks[1], ".": empty}
+        return [written[cell] for cell in self.cells]
+
+    def to_rows(self, empty: object = None, marks: Sequence[object] = "XO") -> list[list[Any]]:
+        """The same as a list of rows, top first."""
+        cells = self.to_list(empty, marks)
+        return [cells[start : start + self.cols] for start in range(0, len(cells), self.cols)]
+
+    def _legal(self, move: object) -> int:
+        """`move` as an int, or an error that says why it cannot be played."""
+        if type(move) is int and move in self.moves:
+            return move
+        if self.is_over:
+            result = {1: "X has won", -1: "O has won"}.get(self.score, "it is a draw")
+            raise ValueError(f"the game is over: {result}")
+        what, total = ("a column", self.cols) if self.falls else ("a square", len(self.cells))
+        move = whole_number(what, move, 0, total - 1)
+        if move in self.moves:
+            return move
+        if self.cells[move] == ".":
+            raise ValueError(f"this game's rules do not allow {self.move_name(move)} here")
+        if self.falls:
+            raise ValueError(f"column {move} (of 0-{self.cols - 1}) is full")
+        raise ValueError(f"square {move} is already taken by {self.cells[move]}")
+
+    def _size(self, *given: int | None) -> list[int | None]:
+        """Rows, columns and k: as given, or else as a subclass has fixed them."""
+        fixed = (getattr(self, name, None) for name in ("rows", "cols", "k"))
+        return [own if own is not None else size for size, own in zip(given, fixed, strict=True)]
+
+    def _set(self, name: str, value: object) -> None:
+        """Fill in a new position. If a subclass overrides a member, this is its `super()`."""
+        _SETTERS[name](self, value)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a position cannot be changed: play(move) returns the next one")
+
+    def __delattr__(self, name: str) -> None:
+        self.__setattr__(name, None)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and (
+            (self.cells, self.turn, self.cols, self.k)
+            == (other.cells, other.turn, other.cols, other.k)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.cells)
+
+    def __str__(self) -> str:
+        return "\n".join(" ".join(row) for row in self.to_rows("."))
+
+
+_SETTERS = {name: vars(Grid)[name].__set__ for name in Grid.__slots__}
+
+
+@cache
+def symmetries(rows: int, cols: int) -> list[list[int]]:
+    """Each rotation or reflection, as the square that each square takes its mark from."""
+    plain = [[row * cols + col for col in range(cols)] for row in range(rows)]
+    grids = [plain, [list(col) for col in zip(*plain, strict=True)]] if rows == cols else [plain]
+    flips = [(grid, down, right) for grid in grids for down in (1, -1) for right in (1, -1)]
+    return [[s for row in grid[::down] for s in row[::right]] for grid, down, right in flips]
+
+
+class OnGrid(Position, Protocol):
+    cells: str
+    rows: int
+    cols: int
+
+
+def is_grid(position: object) -> TypeGuard[OnGrid]:
+    cells, rows, cols = (getattr(position, name, None) for name in ("cells", "rows", "cols"))
+    if not (isinstance(cells, str) and isinstance(rows, int) and isinstance(cols, int)):
+        return False
+    return len(cells) == rows * cols > 0 and not cells.strip("XO.")
+
+
+def marks_fall(position: object) -> bool:
+    return getattr(position, "falls", False) is True
+
+
+def full_lines(position: OnGrid | Grid) -> list[Sequence[int]]:
+    """Those of the game's `lines` that one side has filled."""
+    lines, cells = getattr(position, "lines", ()), position.cells
+    return [line for line in lines if {cells[square] for square in line} in ({"X"}, {"O"})]
 
 
 def require_position(thing: object) -> None:
@@ -60,6 +197,13 @@ def require_position(thing: object) -> None:
 def require_hashable_moves(position: Position) -> None:
     if not all(isinstance(move, Hashable) for move in position.moves):
         raise TypeError("moves name the branches of a tree, so use tuples for them, not lists")
+
+
+def side_named(name: str, side: object) -> str:
+    """Return "X" or "O", typed in either case, or raise an error that names the argument."""
+    if not isinstance(side, str) or side.upper() not in OTHER:
+        raise ValueError(f'{name} must be "X" or "O", not {side!r:.40}')
+    return side.upper()
 
 
 def whole_number(name: str, value: Any, lowest: int, highest: int) -> int:

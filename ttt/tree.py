@@ -8,7 +8,7 @@ from numbers import Real
 from string import ascii_uppercase
 from typing import Any
 
-from .position import OTHER, whole_number
+from .position import OTHER, side_named, whole_number
 from .running.limits import TooBig
 
 MOST_NODES = 200_000
@@ -29,12 +29,11 @@ class Tree:
     _turn: str
     _name: str
     _hash: int
+    lettered = True  # pictures show a triangle with the node's `name`, or a leaf's score
 
     def __init__(self, branches: Any, turn: str = "X") -> None:
-        if turn not in ("X", "O"):
-            raise ValueError(f'turn must be "X" or "O", not {turn!r:.40}')
         names = ("".join(n) for size in count(1) for n in product(ascii_uppercase, repeat=size))
-        waiting, nodes = deque([(self, branches, turn, 0)]), []
+        waiting, nodes = deque([(self, branches, side_named("turn", turn), 0)]), []
         while waiting:  # level by level, so that names run across the page
             node, item, node_turn, depth = waiting.popleft()
             item = item.tolist() if hasattr(item, "tolist") else item
@@ -44,7 +43,7 @@ class Tree:
                 if depth >= DEEPEST or len(nodes) + len(waiting) + len(item) > MOST_NODES:
                     raise TooBig(f"a Tree may have {MOST_NODES:,} nodes and {DEEPEST} levels")
                 node._name = next(names)
-                node._children = tuple(Tree.__new__(Tree) for _ in item)
+                node._children = tuple(object.__new__(type(self)) for _ in item)
                 for child, part in zip(node._children, item, strict=True):
                     waiting.append((child, part, OTHER[node_turn], depth + 1))
             elif isinstance(item, Real) and not isinstance(item, bool) and isfinite(item):
@@ -96,12 +95,16 @@ class Tree:
             raise ValueError("the game is over: this is a leaf")
         return self._children[whole_number("a branch", move, 0, len(self._children) - 1)]
 
+    def move_name(self, move: int) -> str:
+        child = self.play(move)
+        return f"the branch to {child.name or child.score}"
+
     def to_list(self) -> Any:
         """The nested lists, or at a leaf its number."""
         return [child.to_list() for child in self._children] or self._number
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Tree) and (
+        return type(other) is type(self) and (
             (self._turn, self._number, self._children)
             == (other._turn, other._number, other._children)
         )
@@ -110,12 +113,8 @@ class Tree:
         return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tree, (self.to_list(), self._turn)
+        return type(self), (self.to_list(), self._turn)
 
     def __repr__(self) -> str:
-        return f"Tree({self.to_list()}{', turn=' + repr('O') if self._turn == 'O' else ''})"
-
-    def _repr_mimebundle_(self, **options: object) -> Any:
-        from .pictures.drawing import still  # imported late, so that the rules load quickly
-
-        return still(self)
+        turn = ", turn='O'" if self._turn == "O" else ""
+        return f"{type(self).__name__}({self.to_list()}{turn})"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from math import isclose
 from typing import Any
 
-from ..grid import Grid
+from ..position import Grid
 from ..running.blame import blame
 from ..watching.values import is_number
 from .report import RIGHT, UNATTEMPTED, WRONG, Report

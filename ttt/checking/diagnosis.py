@@ -5,8 +5,7 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from ..board import Board
-from ..grid import lines_of
+from ..board import Board, lines_of
 from ..position import OTHER, SIGN
 from ..watching.tracing import Trace, trace
 from ..watching.values import is_number, sign_of

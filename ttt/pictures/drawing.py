@@ -12,8 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Patch, Polygon
 from PIL import Image
 
-from ..grid import Grid
-from ..position import require_position
+from ..position import is_grid, require_position
 from ..running.limits import TooBig
 from ..tree import Tree
 from ..watching.graphs import game_tree
@@ -74,7 +73,7 @@ def scene_of(thing: Any, width: float = 900) -> Scene:
 
 def _played_from(board: Any, earlier: list[Any]) -> Any:
     """The latest earlier board that is one move from this one, so that the move can be shaded."""
-    grids = [other for other in reversed(earlier) if isinstance(other, Grid)]
+    grids = [other for other in reversed(earlier) if is_grid(other)]
     return next((other for other in grids if board in map(other.play, other.moves)), None)
 
 

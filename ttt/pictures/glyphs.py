@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..board import Board
-from ..grid import Grid
+from ..position import Grid
 from ..tree import Tree
 from ..watching.wording import number, shorten
 from .scene import Label, Outline, Ring, Scene, box

@@ -1,5 +1,15 @@
-"""Exact and timed search."""
+"""Exact and timed search, and every bitboard."""
 
-from .exact import Table, bounded_negamax, solve, with_hints
+from .exact import Table, bounded_negamax, solve
+from .games import Solvable, has_usual_rules, position_of
+from .timed import deepen
 
-__all__ = ["Table", "bounded_negamax", "solve", "with_hints"]
+__all__ = [
+    "Solvable",
+    "Table",
+    "bounded_negamax",
+    "deepen",
+    "has_usual_rules",
+    "position_of",
+    "solve",
+]

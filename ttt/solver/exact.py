@@ -1,15 +1,15 @@
 """The exact solver: negamax, a table of bounds, and narrow windows (lessons 07 to 09).
 
-It runs on any `Position`. A game makes it faster by adding three members, as `Grid` does:
+It runs on any `Position`. A game makes it faster by adding three members:
 `bounds()`, `promising()` and `key`.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from math import inf
-from typing import Any
 
-from ..position import SIGN, Position, require_position
+from ..position import SIGN, Position
 from ..running.limits import Clock, TooBig
+from .games import Game, with_hints
 
 TABLE_SIZE = 1_000_000  # entries; a full table starts again from empty
 
@@ -17,7 +17,8 @@ TABLE_SIZE = 1_000_000  # entries; a full table starts again from empty
 def solve(board: Position, seconds: float = 30) -> float:
     """The exact value from X's side: ±(1 + squares left empty after best play), or 0.
 
-    For a game that is not played on a grid, it is the score after best play.
+    For any game but `Board` and `ConnectFour` under their usual rules, it is
+    the score after best play.
 
     >>> from ttt import Board
     >>> solve(Board("XX.OO...."))
@@ -26,7 +27,6 @@ def solve(board: Position, seconds: float = 30) -> float:
     game, sign = with_hints(board), SIGN[board.turn]
     with Clock(seconds, "solving") as clock:
         table = Table(clock)
-        low: float
         low, high = game.bounds()
         if low == high or high - low == inf:
             return sign * bounded_negamax(game, -inf, inf, table)
@@ -47,7 +47,7 @@ def next_guess(low: float, high: float) -> float:
     return min(middle, int(low / 2)) if middle <= 0 else max(middle, int(high / 2))
 
 
-def bounded_negamax(game: Any, alpha: float, beta: float, table: "Table") -> float:
+def bounded_negamax(game: Game, alpha: float, beta: float, table: "Table") -> float:
     """The value for the side to move, or a bound on it if it lies outside the window."""
     low, high = table.get(game.key) or game.bounds()
     if low >= beta or low == high:
@@ -88,31 +88,3 @@ class Table(dict[Hashable, tuple[float, float]]):
                 "with fewer empty squares, or think(board) for a good move without a proof. "
                 "To wait longer, call solve(board, seconds=600)."
             )
-
-
-class Plain:
-    """Gives a game that has only the basic protocol the three members that the solver uses."""
-
-    def __init__(self, position: Position) -> None:
-        self.position, self.turn = position, position.turn
-        self.key: object = position
-        try:
-            hash(position)
-        except TypeError:  # such a position cannot be looked up, so it is searched every time
-            self.key = object()
-
-    def bounds(self) -> tuple[float, float]:
-        if not self.position.is_over:
-            return -inf, inf
-        value = SIGN[self.turn] * self.position.score
-        return value, value
-
-    def promising(self) -> Iterator["Plain"]:
-        return (Plain(self.position.play(move)) for move in self.position.moves)
-
-
-def with_hints(board: Position) -> Any:
-    if hasattr(board, "promising") and hasattr(board, "bounds") and hasattr(board, "key"):
-        return board
-    require_position(board)
-    return Plain(board)

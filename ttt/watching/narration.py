@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from ..grid import Grid
-from ..position import OTHER
+from ..position import OTHER, Grid
 from .steps import Step
 from .tracing import Trace
 from .values import is_number

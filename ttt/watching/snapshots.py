@@ -8,8 +8,9 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from ..board import unchecked_board
-from ..grid import Grid
 from ..notation import read_position
+from ..position import Grid
+from ..solver import position_of
 from ..tree import Tree
 
 UNCHANGING = {int, float, str, bool, type(None)}
@@ -46,7 +47,7 @@ def find_position(frame: FrameType) -> tuple[Any, Any]:
     variables, code = frame.f_locals, frame.f_code
     own = [variables[name] for name in code.co_varnames + code.co_freevars if name in variables]
     named = (frame.f_globals.get(name) for name in code.co_names)
-    for thing in chain(own, _parts(own), _parts(_parts(own)), named):
+    for thing in chain(map(position_of, own), _parts(own), _parts(_parts(own)), named):
         if (position := as_position(thing)) is not None:
             return position, thing
     return None, None

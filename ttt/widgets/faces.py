@@ -8,8 +8,8 @@ from typing import Any
 import ipywidgets as w
 
 from ..board import Board
-from ..grid import Grid
 from ..pictures.drawing import scene_of
+from ..position import Grid
 from ..tree import Tree
 from ..watching.wording import move_name
 from .match import Match

@@ -3,9 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from ..grid import Grid
 from ..players import best_move, greedy_player, random_player, read_move, think
-from ..position import SIGN, Player, Position, require_hashable_moves, require_position
+from ..position import SIGN, Grid, Player, Position, require_hashable_moves, require_position
 from ..running.blame import blame
 from ..running.limits import Clock, TooBig
 from ..solver import solve

@@ -8,12 +8,11 @@ from typing import Any
 import ipywidgets as w
 
 from ..board import Board
-from ..grid import Grid
 from ..pictures.drawing import scene_of
 from ..pictures.glyphs import boards_scene
 from ..pictures.scene import Scene
 from ..players import best_move
-from ..position import Player, Position
+from ..position import Grid, Player, Position
 from ..running.limits import TooBig
 from ..search import alphabeta, minimax
 from ..watching.tracing import count

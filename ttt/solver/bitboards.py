@@ -1,0 +1,187 @@
+"""Tic-tac-toe and Connect Four in the form that `solve` searches.
+
+A set of squares is kept as the bits of one int, so that `a & b` intersects two sets at once.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any, Self
+
+from ..position import OTHER, Grid, Lines, symmetries
+
+
+class Bitboard:
+    """`mine` holds the mover's squares, and `my_wins` those that would complete a line for it."""
+
+    __slots__ = (
+        *("turn", "key", "empties", "lost", "mine", "theirs", "my_wins", "their_wins"),
+        *("shape", "parent", "move", "known"),
+    )
+    turn: str
+    key: int  # tells the positions of one game apart
+    empties: int
+    lost: bool
+    mine: int
+    theirs: int
+    my_wins: int
+    their_wins: int
+    shape: "Shape"
+    parent: Self
+    move: int
+    known: Any
+
+    def __init__(self, position: Grid) -> None:
+        self.known, self.turn, self.empties = position, position.turn, position.empties
+        self.shape = _shape(position.lines, position.rows, position.cols, position.falls)
+        marks = {"X": 0, "O": 0, ".": 0}
+        for cell, bit in zip(position.cells, self.shape.bits, strict=True):
+            marks[cell] |= bit
+        self.mine, self.theirs = marks[self.turn], marks[OTHER[self.turn]]
+        self.my_wins, self.their_wins = self.completions(self.mine), self.completions(self.theirs)
+        self.key, self.lost = self.make_key(), position.winner is not None
+
+    @property
+    def position(self) -> Any:
+        """The same position as a learner sees it. It is slow to make, so that waits until now."""
+        if self.known is None:
+            self.known = self.parent.position.play(self.move)
+        return self.known
+
+    def bounds(self) -> tuple[int, int]:
+        """The least and the most that `solve` can give the side to move, seen at a glance."""
+        left = self.empties
+        if self.lost or not left:
+            value = -(left + 1) if self.lost else 0
+            return value, value
+        if self.playable() & self.my_wins:
+            return left, left
+        if not self.candidates():
+            return 1 - left, 1 - left
+        # Nobody wins with their next move, and a side with no open line never will.
+        low = 3 - left if left > 3 and self.has_room(self.mine) else 0
+        high = left - 2 if left > 2 and self.has_room(self.theirs) else 0
+        return low, high
+
+    def candidates(self) -> int:
+        """The playable squares that do not let the other side win at once."""
+        playable = self.playable()
+        blocks = playable & self.their_wins
+        squares = 0 if blocks & (blocks - 1) else blocks or playable
+        return squares & ~(self.their_wins >> 1) if self.shape.falls else squares
+
+    def child(self, move: int, bit: int, wins: int) -> Self:
+        child = object.__new__(type(self))
+        child.parent, child.move, child.known, child.shape = self, move, None, self.shape
+        child.mine, child.theirs = self.theirs, self.mine | bit
+        child.my_wins, child.their_wins = self.their_wins, wins
+        child.turn, child.empties = OTHER[self.turn], self.empties - 1
+        child.key, child.lost = child.make_key(), bit & self.my_wins != 0
+        return child
+
+    def make_key(self) -> int:
+        return (self.mine << len(self.shape.bits) | self.theirs) << 1 | (self.turn == "O")
+
+    def playable(self) -> int:
+        return self.shape.everywhere ^ self.mine ^ self.theirs
+
+    def has_room(self, blockers: int) -> bool:
+        return not all(map(blockers.__and__, self.shape.lines))
+
+    def completions(self, marks: int, through: int | None = None) -> int:
+        """The squares that would complete a line, given `marks`."""
+        squares = 0
+        for line in self.shape.lines if through is None else self.shape.through[through]:
+            rest = line & ~marks
+            if not rest & (rest - 1):
+                squares |= rest
+        return squares
+
+    def promising(self) -> Iterator[Self]:
+        """The next positions, likeliest best first, less mirror images and instant losses."""
+        mine, theirs, through = self.mine, self.theirs, self.shape.through
+
+        def promise(square: int) -> int:
+            """Open lines through a square count for more the fuller they are."""
+            total = 0
+            for line in through[square]:
+                if not line & theirs:
+                    total += 1 << (line & mine).bit_count()
+                if not line & mine:
+                    total += 1 << (line & theirs).bit_count()
+            return total
+
+        candidates = 0 if self.lost else self.candidates()
+        squares = [square for square in range(len(through)) if candidates >> square & 1]
+        if len(squares) > 1:
+            if len(through) - self.empties <= 2:  # later boards are seldom symmetric
+                board = self.position
+                for view in symmetries(board.rows, board.cols)[1:]:
+                    if "".join([board.cells[square] for square in view]) == board.cells:
+                        squares = [square for square in squares if square <= view[square]]
+            squares.sort(key=promise, reverse=True)
+        for square in squares:
+            wins = self.my_wins | self.completions(mine | 1 << square, square)
+            yield self.child(square, 1 << square, wins)
+
+
+# In Connect Four each column takes seven bits, from the bottom up. The seventh stays empty, so that
+# shifting a set of squares never carries a line from the top of one column into the next.
+CENTRE_FIRST = [(column, 0b111111 << 7 * column) for column in (3, 2, 4, 1, 5, 0, 6)]
+BOTTOM = sum(1 << 7 * column for column in range(7))
+EVERYWHERE = BOTTOM * 0b111111
+SHIFTS = ((7, 14, 21), (6, 12, 18), (8, 16, 24))  # 1, 2 and 3 steps across, and on each diagonal
+
+
+class Columns(Bitboard):
+    """Connect Four, where shifts do the work of a loop over its 69 lines."""
+
+    __slots__ = ()
+
+    def make_key(self) -> int:
+        return 2 * self.mine + self.theirs  # the taken squares plus the mover's own
+
+    def playable(self) -> int:
+        return (self.mine | self.theirs) + BOTTOM & EVERYWHERE
+
+    def has_room(self, blockers: int) -> bool:
+        free = EVERYWHERE ^ blockers
+        for shift in (7, 8, 6, 1):
+            pairs = free & free >> shift
+            if pairs & pairs >> 2 * shift:
+                return True
+        return False
+
+    def completions(self, marks: int, through: int | None = None) -> int:
+        squares = marks << 1 & marks << 2 & marks << 3
+        for one, two, three in SHIFTS:
+            before, after = marks << one, marks >> one
+            squares |= before & marks << two & (marks << three | after)
+            squares |= after & marks >> two & (marks >> three | before)
+        return squares & EVERYWHERE
+
+    def promising(self) -> Iterator[Self]:
+        """The next positions that do not lose at once, those with the most threats first."""
+        candidates, empty = self.candidates(), ~(self.mine | self.theirs)
+        options = []
+        for column, squares in CENTRE_FIRST:
+            if bit := candidates & squares:
+                wins = self.completions(self.mine | bit)
+                options.append(((wins & empty).bit_count(), column, bit, wins))
+        options.sort(key=itemgetter(0), reverse=True)
+        for _, column, bit, wins in options:
+            yield self.child(column, bit, wins)
+
+
+class Shape:
+    """What all positions of one game have in common."""
+
+    def __init__(self, lines: Lines, rows: int, cols: int, falls: bool) -> None:
+        squares, self.falls = range(rows * cols), falls
+        self.bits = [1 << (7 * (s % 7) + 5 - s // 7 if falls else s) for s in squares]
+        self.everywhere = sum(self.bits)
+        self.lines = [sum(self.bits[square] for square in line) for line in lines]
+        self.through = [[line for line in self.lines if line & bit] for bit in self.bits]
+
+
+_shape = lru_cache(maxsize=8)(Shape)
