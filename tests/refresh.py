@@ -1,6 +1,5 @@
 """Re-run lessons and store them tidily: python tests/refresh.py [NOTEBOOK...]"""
 
-import os
 import sys
 from pathlib import Path
 from time import perf_counter
@@ -17,7 +16,6 @@ METADATA = {
 
 
 def run(path: Path, **hooks: object) -> nbformat.NotebookNode:
-    os.environ["TQDM_DISABLE"] = "1"
     notebook = nbformat.read(path, as_version=4)
     options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     resources = {"metadata": {"path": str(path.parent)}}

@@ -8,6 +8,7 @@ from games import Coins, Nim, random_position
 
 import ttt
 from ttt import Board, ConnectFour, TooBig, Tree, alphabeta, best_move, count, minimax, solve, think
+from ttt.running.progress import ProgressLine
 
 
 @pytest.mark.parametrize("first", "XO")
@@ -123,13 +124,8 @@ def test_too_big_says_what_to_try_and_spoils_nothing():
 def test_long_work_shows_progress(monkeypatch):
     shown = []
 
-    class Bar:
-        def __init__(self, **options):
-            shown.append(options["bar_format"])
-
-        update = close = staticmethod(lambda *args: shown.append(args))
-
-    monkeypatch.setattr("tqdm.tqdm", Bar)
+    monkeypatch.setattr(ProgressLine, "show", lambda line, text: shown.append(text))
+    monkeypatch.setattr(ProgressLine, "clear", lambda line: shown.append(()))
     monkeypatch.setattr(ttt.running.limits, "QUIET_SECONDS", 0)
     with pytest.raises(TooBig):
         solve(ConnectFour(), seconds=0.01)

@@ -8,7 +8,7 @@ import solvers
 from games import Nim
 
 from ttt import Board, TooBig, Tree, alphabeta, best_move, count, game_tree, minimax, trace
-from ttt.running import limits
+from ttt.running import guard
 from ttt.watching import watcher
 from ttt.watching.narration import narrate
 
@@ -181,7 +181,7 @@ def test_searches_that_never_end_are_stopped(monkeypatch):
 
     assert "2,000 steps" in str(trace(spin, BOARD).error)
     assert "300 calls deep" in str(trace(stubborn, BOARD).error)
-    monkeypatch.setattr(limits, "STALL_SECONDS", 0.05)
+    monkeypatch.setattr(guard, "STALL_SECONDS", 0.05)
     with pytest.raises(TooBig, match="endless loop"):
         count(spin, BOARD)
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from functools import cache
-from itertools import chain
+from functools import cache, partial
 from math import inf, isclose
 from os import devnull
 from pathlib import Path
@@ -12,8 +11,9 @@ from typing import Any
 from ..board import Board
 from ..players import read_move
 from ..position import SIGN
-from ..running.blame import blame
-from ..running.limits import QUIET_SECONDS, Stop, stall_guard
+from ..running.blame import blame, place_of
+from ..running.guard import Guard
+from ..running.limits import Clock, Stalled
 from ..watching.values import is_number, sign_of
 
 # Easy positions come first, except that 6 empty squares come before 4 and 5. In strict order, a
@@ -57,41 +57,29 @@ class Exam:
         self.answers: dict[Board, Any] = {}
         self.faults: dict[Board, str] = {}
         self.errors: dict[Board, BaseException] = {}
-        self.interruption, self._asking = "", Board()
+        self.interruption = ""
         self.zero: float = 0  # what this search calls a draw
 
     def run(self, boards: list[Board]) -> None:
-        from tqdm import tqdm
-
         queue = sorted((b for b in boards if not b.is_over), key=lambda b: ORDER.index(b.empties))
-        finished = [board for board in boards if board.is_over]  # only to judge what is slow
-        bar = tqdm(queue, "checking", unit=" positions", delay=QUIET_SECONDS, leave=False)
-        try:
-            with bar, silence(), stall_guard(self._progress):
-                for board in chain(bar, finished):
-                    self._asking = board
-                    self._ask(board)
-                    if len(self.errors) >= MOST_ERRORS:
-                        break
-        except Stop as stop:
-            if not self._asking.is_over:
-                self.errors[self._asking], self.faults[self._asking] = stop, blame(stop)
-        except KeyboardInterrupt as stop:
-            self.interruption = blame(stop).partition(", at ")[2] or "the checker"
+        queue += [board for board in boards if board.is_over]  # only to judge what is slow
+        with Clock(inf, "checking") as clock, Guard() as guard:
+            for done, board in enumerate(queue):
+                clock.show(f"{done:,} of {len(queue):,} positions")
+                self._mark(board, *guard.call(partial(self.function, board)))
+                if len(self.errors) >= MOST_ERRORS or isinstance(self.errors.get(board), Stalled):
+                    break
+        if guard.interrupted:
+            self.interruption = place_of(guard.interrupted) or "the checker"
         if not self.wants_move:
             self._find_zero()
 
-    def _progress(self) -> object:
-        """Only on a nearly full board is a long silence sure to be an endless loop."""
-        return self._asking if self._asking.empties <= 3 or self._asking.is_over else object()
-
-    def _ask(self, board: Board) -> None:
-        try:
-            self.raw[board] = answer = self.function(board)
-        except (Exception, SystemExit) as error:
+    def _mark(self, board: Board, answer: Any, error: BaseException | None) -> None:
+        if error:
             if not board.is_over:
                 self.errors[board], self.faults[board] = error, blame(error)
             return
+        self.raw[board] = answer
         try:
             if answer is None:
                 raise ValueError

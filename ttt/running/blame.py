@@ -4,17 +4,33 @@ import ast
 import linecache
 import sys
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from traceback import walk_tb
-from types import CodeType, FrameType
-from typing import Any
+from types import CodeType
+from typing import Any, Literal
 
-from .limits import STALL_SECONDS, Stop
+from .limits import Refused, Stalled
 
-LIBRARIES = {*sys.stdlib_module_names, "ttt", "numpy", "IPython", "ipykernel", "networkx", "tqdm"}
+PACKAGE, STANDARD = Path(__file__).resolve().parents[1], Path(ast.__file__).resolve().parent
 
 
-def is_library(frame: FrameType) -> bool:
-    return str(frame.f_globals.get("__name__")).partition(".")[0] in LIBRARIES
+@cache
+def owner_of(file: str) -> Literal["learner", "python", "package"]:
+    if file.startswith("<"):  # no file: a frozen module, or code that was typed in
+        return "python" if file.startswith("<frozen ") else "learner"
+    path = Path(file).resolve()
+    if path.is_relative_to(PACKAGE) or {"site-packages", "dist-packages"} & set(path.parts):
+        return "package"
+    return "python" if path.is_relative_to(STANDARD) else "learner"
+
+
+def is_learners(code: CodeType) -> bool:
+    return owner_of(code.co_filename) == "learner"
+
+
+def is_standard(code: CodeType) -> bool:
+    return owner_of(code.co_filename) == "python"
 
 
 def quote_line(code: CodeType, line: int) -> str:
@@ -37,17 +53,26 @@ def name_of(function: Any) -> str:
     return "your_function"
 
 
+def place_of(error: BaseException) -> str:
+    """The learner's line that `error` came from, quoted, or "" if it passed through none."""
+    places = [(frame.f_code, line) for frame, line in walk_tb(error.__traceback__)]
+    own = [(code, line or code.co_firstlineno) for code, line in places if is_learners(code)]
+    # A recursion ends wherever room ran out. The line that repeats is the cause.
+    last = own[-50:] if isinstance(error, RecursionError) else own[-1:]
+    return quote_line(*max(last, key=last.count)) if last else ""
+
+
 def blame(error: BaseException) -> str:
     """The rest of a sentence that begins "Your function"."""
-    own = [(frame, line) for frame, line in walk_tb(error.__traceback__) if not is_library(frame)]
-    place = (own[-1][0].f_code, own[-1][1]) if own else None
     if isinstance(error, RecursionError):
         what = "kept calling itself and never reached the end of a game"
-        # The last line is wherever room ran out. The line that repeats is the cause.
-        places = [(frame.f_code, line) for frame, line in own[-50:]]
-        place = max(places, key=places.count, default=None)
-    elif isinstance(error, Stop):
-        what = f"had not returned after {STALL_SECONDS} seconds"
+    elif isinstance(error, Stalled):
+        what = f"had not returned after {round(error.seconds, 2):g} second"
+        what += "s" * (error.seconds != 1)
+    elif isinstance(error, Refused):
+        what = str(error)
+    elif isinstance(error, SystemExit):
+        what = "tried to exit Python"
     else:
         what = f"raised {type(error).__name__}" + (f" ({error!s:.200})" if str(error) else "")
-    return f"{what}, at {quote_line(*place)}" if place else f"{what}."
+    return f"{what}, at {place}" if (place := place_of(error)) else f"{what}."

@@ -1,14 +1,13 @@
 """Stopping work that is too big, and showing progress on work that is long."""
 
-import ctypes
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
 
-QUIET_SECONDS = 2  # shorter work shows no progress bar
-STALL_SECONDS = 5
+from .progress import ProgressLine
+from .shield import shielded
+
+QUIET_SECONDS = 2  # shorter work shows no progress
+REDRAW_SECONDS = 0.2
 
 
 class TooBig(Exception):
@@ -27,6 +26,17 @@ class TooBig(Exception):
         self.partial = partial
 
 
+class Stalled(Exception):
+    """A learner's code made no progress for `seconds`."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+class Refused(Exception):
+    """A learner's code did what would block or end the notebook, such as "called input()"."""
+
+
 class Clock:
     """A time limit that shows progress. Use it in a `with` block, and ask `is_up` now and then."""
 
@@ -34,7 +44,7 @@ class Clock:
         if not isinstance(seconds, int | float) or not seconds >= 0:
             raise ValueError(f"seconds must be a number, 0 or more, not {seconds!r:.40}")
         self.seconds, self.task, self.start = seconds, task, perf_counter()
-        self.bar: Any = None
+        self._line, self._next_draw = ProgressLine(), self.start + QUIET_SECONDS
 
     @property
     def left(self) -> float:
@@ -47,41 +57,13 @@ class Clock:
         return spent >= self.seconds
 
     def show(self, progress: str) -> None:
-        if self.bar is None and perf_counter() - self.start > QUIET_SECONDS:
-            from tqdm import tqdm  # made late, because a bar costs more than a small search
-
-            self.bar = tqdm(bar_format=self.task + ": {desc}", leave=False, position=0, miniters=0)
-        if self.bar is not None:
-            self.bar.desc = progress
-            self.bar.update(0)
+        if (now := perf_counter()) >= self._next_draw:
+            self._next_draw = now + REDRAW_SECONDS
+            self._line.show(f"{self.task}: {progress}")
 
     def __enter__(self) -> "Clock":
         return self
 
+    @shielded
     def __exit__(self, *error: object) -> None:
-        if self.bar is not None:
-            self.bar.close()
-
-
-class Stop(BaseException):
-    """Ends a learner's function. It is no `Exception`, so `except Exception` lets it pass."""
-
-
-@contextmanager
-def stall_guard(progress: Callable[[], object]) -> Iterator[None]:
-    """Raise `Stop` inside the block once `progress()` has not changed for `STALL_SECONDS`."""
-    done, thread = threading.Event(), ctypes.c_ulong(threading.get_ident())
-
-    def watch() -> None:
-        seen, since = progress(), perf_counter()
-        while not done.wait(0.05):
-            if (now := progress()) != seen:
-                seen, since = now, perf_counter()
-            elif perf_counter() - since > STALL_SECONDS:  # repeated, in case it is swallowed
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Stop))
-
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+        self._line.clear()

@@ -1,6 +1,5 @@
 """Logging the calls that a search makes, through `sys.settrace`."""
 
-import sys
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,8 +8,9 @@ from math import inf
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
-from ..running.blame import is_library
-from ..running.limits import STALL_SECONDS, Clock, Stop, TooBig, stall_guard
+from ..running.blame import is_learners
+from ..running.guard import Guard
+from ..running.limits import Clock, Stalled, TooBig
 from .snapshots import as_position, find_position, freeze, same_position
 
 DEEPEST = 300  # calls waiting on each other
@@ -60,29 +60,23 @@ class Watcher:
         self.events: list[Event] = []
         self.value: Any = None
         self.error: BaseException | None = None
-        self._limit, self._clock = "", Clock(inf, "watching")
+        self._guard, self._clock = Guard(quiet=False), Clock(inf, "watching")
         self._stack, self._nodes, self._unwinding = [-1], 0, False
         self._follow = self._on_event if detailed else self._on_return
 
     def run(self, search: Callable[[], Any]) -> None:
-        previous = sys.gettrace()
-        try:
-            with self._clock, stall_guard(lambda: len(self.called) + len(self.events)):
-                sys.settrace(self._on_call)
-                try:
-                    self.value = search()
-                finally:
-                    sys.settrace(previous)
-        except Stop:
-            self._limit = self._limit or f"{STALL_SECONDS} seconds without a new node. {LOOP}"
-        except (Exception, SystemExit) as error:
-            self.error = error
-        if self._limit:  # checked here, because a bare `except:` may have swallowed the Stop
-            self.value, self.error = None, TooBig(f"stopped at the limit of {self._limit}")
+        with self._clock, self._guard as guard:
+            self.value, self.error = guard.call(
+                search, progress=lambda: len(self.called) + len(self.events), tracer=self._on_call
+            )
+        if guard.interrupted:
+            raise guard.interrupted
+        if isinstance(self.error, Stalled):
+            limit = f"{self.error.seconds} seconds without a new node. {LOOP}"
+            self.error = TooBig(f"stopped at the limit of {limit}")
 
     def _stop_at(self, limit: str) -> None:
-        self._limit = limit
-        raise Stop
+        self._guard.stop(TooBig(f"stopped at the limit of {limit}"))
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         function = self.functions.get(id(frame.f_code)) or self._meet(frame)
@@ -147,7 +141,7 @@ class Watcher:
         code = frame.f_code
         inline = bool(code.co_flags & CO_GENERATOR) or code.co_name.endswith("comp>")
         is_ours = frame.f_globals.get("__name__") in SEARCH_MODULES
-        ignored = inline or (is_library(frame) and not is_ours)
+        ignored = inline or not (is_learners(code) or is_ours)
         self.functions[id(code)] = Function(code, ignored, is_ours)
         return self.functions[id(code)]
 

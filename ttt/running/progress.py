@@ -1,0 +1,52 @@
+"""One line of progress: in the running cell's output, or on a terminal."""
+
+import sys
+import threading
+from typing import Any
+
+from .shield import shielded
+
+
+def ipython() -> Any:
+    """The running IPython shell, or None. Nothing is imported to find out."""
+    return getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+
+
+class ProgressLine:
+    last_opened = ""  # an output can be emptied but not removed, so a cell's lines share one
+
+    def __init__(self) -> None:
+        self.bar: Any = None
+        self.display_id = ""
+
+    @shielded
+    def show(self, text: str) -> None:
+        if threading.current_thread() is not threading.main_thread():
+            return
+        if hasattr(shell := ipython(), "kernel"):
+            request = shell.get_parent().get("header", {})
+            if request.get("msg_type") == "execute_request":  # a cell, not a widget's callback
+                self.display_id = f"progress-{request['msg_id']}"
+                if ProgressLine.last_opened != self.display_id:
+                    ProgressLine.last_opened = self.display_id
+                    self._publish({}, update=False)  # nbval compares outputs, but not updates
+                self._publish({"text/plain": text}, update=True)
+        elif self.bar is not None:
+            self.bar.set_description_str(text)
+        elif sys.stderr and sys.stderr.isatty():
+            from tqdm import tqdm  # imported late, because it costs more than a small search
+
+            line = type("Line", (tqdm,), {"monitor_interval": 0})  # or tqdm leaves a thread
+            terminal = sys.__stderr__  # a Guard may be discarding what goes to sys.stderr
+            self.bar = line(desc=text, bar_format="{desc}", file=terminal, leave=False, position=0)
+
+    @shielded
+    def clear(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
+        if self.display_id:
+            self._publish({}, update=True)
+
+    def _publish(self, data: dict[str, str], update: bool) -> None:
+        transient = {"display_id": self.display_id}
+        ipython().display_pub.publish(data, transient=transient, update=update)
