@@ -15,6 +15,7 @@ from .connect_four import ConnectFour
 from .players import best_move, greedy_player, move_values, open_lines, random_player, think
 from .position import Grid, Position
 from .running.limits import TooBig
+from .running.loading import load
 from .search import alphabeta, depth_minimax, minimax
 from .solver import solve
 from .tree import Tree
@@ -45,7 +46,7 @@ __all__ = [
     "minimax", "depth_minimax", "alphabeta", "solve", "source",
     "move_values", "best_move", "greedy_player", "random_player", "think", "open_lines",
     "count", "trace", "game_tree", "draw", "step", "play", "practice", "save_practice",
-    "check_search", "check_player", "check_answer", "check_function",
+    "check_search", "check_player", "check_answer", "check_function", "load",
 ]
 # fmt: on
 

@@ -1,0 +1,128 @@
+"""Taking the definitions from a learner's file, without playing its game."""
+
+import __future__
+
+import ast
+import json
+import linecache
+import os
+import re
+import sys
+from functools import partial
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+from typing import NoReturn
+
+from .blame import blame
+from .guard import Guard
+from .sifting import Sieve, modules_imported_by, names_set_by
+
+MAGIC = re.compile(r"(\s*)((\w+\s*=\s*)?[%!?].*|.*\?\s*)$")
+OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|writefile)")
+LAZY_ANNOTATIONS = __future__.annotations.compiler_flag  # they may name an import that is missing
+
+
+def load(path: str | os.PathLike[str]) -> ModuleType:
+    """The definitions in a `.py` or `.ipynb` file, as attributes, without running its game loop.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     file = Path(folder, "game.py")
+    ...     _ = file.write_text("SIZE = 3\\ndef cells(): return SIZE**2\\nname = input()")
+    ...     game = load(file)
+    >>> game.cells()
+    9
+    >>> game.name
+    Traceback (most recent call last):
+    AttributeError: name was left out of game.py: line 3 uses input.
+    """
+    file = Path(path).expanduser().resolve()
+    if not file.is_file():
+        raise FileNotFoundError(f"there is no file {file}")
+    if file.suffix not in (".py", ".ipynb"):
+        raise ValueError(f"load reads a .py or .ipynb file, not {file.name}")
+    known, settings = set(sys.modules), (sys.path.copy(), sys.dont_write_bytecode)
+    with Guard() as guard:
+        try:
+            sys.path.append(str(file.parent))  # last, or their queue.py would hide Python's
+            sys.dont_write_bytecode = True
+            module = _load(file, guard)
+        finally:
+            sys.path[:], sys.dont_write_bytecode = settings
+            for name in set(sys.modules) - known:  # forget its neighbours, which may be edited
+                home = file.parent.joinpath(*name.split("."))
+                found = vars(sys.modules[name]).get("__file__", "")
+                if found in (f"{home}.py", str(home / "__init__.py")) or (
+                    found is None and home.is_dir()
+                ):
+                    del sys.modules[name]
+    if guard.interrupted:
+        raise guard.interrupted
+    return module
+
+
+def _load(file: Path, guard: Guard, import_name: str = "") -> ModuleType:
+    statements = [
+        (statement, source, cell)
+        for cell, text in _read(file).items()
+        for source in [f"{file}, {cell}" if cell else str(file)]
+        for statement in _parse(text, source, bool(cell)).body
+    ]
+    sieve, left_out = Sieve([statement for statement, _, _ in statements]), dict[str, str]()
+    # `dataclass` and `inspect` look a module up by name. This one can hide no other.
+    module = ModuleType(f"<{file}>".replace(".", "_"))
+    sys.modules[module.__name__] = sys.modules[import_name or module.__name__] = module
+
+    def explain(name: str) -> NoReturn:
+        if name in left_out:
+            raise AttributeError(f"{name} was left out of {file.name}: {left_out[name]}")
+        raise AttributeError(f"{file.name} defines no {name}")
+
+    # `inspect` would quote a notebook's JSON as the source of a class.
+    own_file = str(file) if file.suffix == ".py" else f"{file}, cells"
+    vars(module).update(__file__=own_file, __getattr__=explain)
+    for statement, source, cell in statements:
+        for name in modules_imported_by(statement):  # a neighbour may have a game loop too
+            if name not in sys.modules and (neighbour := file.parent / f"{name}.py").is_file():
+                _load(neighbour, guard, name)
+        place = f"{cell}, line {statement.lineno}".lstrip(", ")
+        if objection := sieve.objection(statement, vars(module)):
+            why = f"{place} {objection}."
+        else:
+            run = partial(_run, statement, source, module)
+            error = guard.call(run).error
+            why = f"it {blame(error)}" if error else ""
+        left_out |= dict.fromkeys(names_set_by(statement) if why else (), why)
+    return module
+
+
+def _run(statement: ast.stmt, source: str, module: ModuleType) -> None:
+    exec(compile(ast.Module([statement], []), source, "exec", LAZY_ANNOTATIONS), vars(module))
+
+
+def _read(file: Path) -> dict[str, str]:
+    """The code in each cell of a notebook, by the cell's name. A script is one nameless cell."""
+    try:
+        if file.suffix == ".py":
+            return {"": decode_source(file.read_bytes())}
+        cells = enumerate(json.loads(file.read_bytes())["cells"], 1)
+        code = {f"cell {n}": "".join(c["source"]) for n, c in cells if c["cell_type"] == "code"}
+    except (ValueError, SyntaxError, KeyError, TypeError) as error:
+        kind = "text" if file.suffix == ".py" else "a notebook"
+        raise ValueError(f"{file.name} cannot be read as {kind}: {error!r:.200}") from None
+    return {cell: text for cell, text in code.items() if not OTHER_LANGUAGE.match(text)}
+
+
+def _parse(text: str, source: str, has_magics: bool) -> ast.Module:
+    lines = [line + "\n" for line in text.removesuffix("\n").split("\n")]
+    linecache.cache[source] = (len(text), None, lines.copy(), source)
+    while True:
+        try:
+            compile("".join(lines), source, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+            return ast.parse("".join(lines), source)
+        except SyntaxError as error:
+            number = min(error.lineno or 1, len(lines)) - 1
+            if not (has_magics and (magic := MAGIC.match(lines[number]))):
+                raise error.with_traceback(None) from None
+            lines[number] = f"{magic[1]}pass\n"
