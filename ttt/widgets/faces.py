@@ -9,7 +9,7 @@ import ipywidgets as w
 
 from ..board import Board
 from ..pictures.drawing import scene_of
-from ..position import Grid
+from ..position import SIGN, Grid
 from ..tree import Tree
 from ..watching.wording import move_name
 from .match import Match
@@ -55,8 +55,10 @@ class GridFace:
                 "note": bool(note),
             }
             name = f"row {down + 1} column {across + 1}, {'empty' if mark == '.' else mark}"
+            if square in line and board.score:
+                name += f", in the {'winning' if SIGN[mark] * board.score > 0 else 'losing'} line"
             with button.hold_sync():
-                button.description = name + ", in the winning line" * (square in line)
+                button.description = name
                 button.tooltip = note or None
                 button._dom_classes = tuple(f"ttt-{state}" for state, on in states.items() if on)
 

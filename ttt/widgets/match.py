@@ -4,10 +4,10 @@ from collections import Counter
 from typing import Any
 
 from ..players import best_move, greedy_player, random_player, read_move, think
-from ..position import SIGN, Grid, Player, Position, require_hashable_moves, require_position
+from ..position import SIGN, Player, Position, require_hashable_moves, require_position
 from ..running.blame import blame
 from ..running.limits import Clock, TooBig
-from ..solver import solve
+from ..solver import has_usual_rules, solve
 
 OPPONENTS: dict[str, Player] = {
     "perfect": best_move,
@@ -100,7 +100,7 @@ class Match:
             except TooBig:
                 continue
             hints[move] = "win" if value > 0 else "loss" if value < 0 else "draw"
-            if value and isinstance(board, Grid):
+            if value and has_usual_rules(board):
                 plies = board.empties - (abs(int(value)) - 1)
                 hints[move] += f" in {(plies + 1) // 2}"  # the winner's own moves
         return hints

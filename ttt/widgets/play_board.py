@@ -101,7 +101,8 @@ class PlayBoard(Panel):
     def new_game(self) -> None:
         start = self.match.history[0]
         if self._from_empty:
-            start = Board(turn=self.first.value, rows=start.rows, cols=start.cols, k=start.k)
+            size = {"rows": start.rows, "cols": start.cols, "k": start.k}
+            start = type(start)(turn=self.first.value, **size)
         self.match.new_game(start, self.side.value)
         self.refresh()
 
