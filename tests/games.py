@@ -55,3 +55,33 @@ def random_position(start, empties, dice):
             board = dice.choice(quiet)
         else:
             return board
+
+
+@dataclass(frozen=True)
+class Dice:
+    """X may roll twice, adding 1 or 3 each time, or stop. Over 4 loses; otherwise X scores it."""
+
+    total: int = 0
+    rolls: int = 2
+    turn: str = "X"
+
+    @property
+    def is_over(self):
+        return self.turn == "X" and not self.rolls
+
+    @property
+    def moves(self):
+        return () if self.is_over else ("roll", "stop") if self.turn == "X" else (1, 3)
+
+    @property
+    def odds(self):
+        return {1: 0.25, 3: 0.75}
+
+    @property
+    def score(self):
+        return self.total if self.total <= 4 else -1
+
+    def play(self, move):
+        if self.turn == "chance":
+            return type(self)(self.total + move, self.rolls - 1)
+        return type(self)(self.total, *((self.rolls, "chance") if move == "roll" else (0, "X")))

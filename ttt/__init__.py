@@ -16,9 +16,9 @@ from .players import best_move, greedy_player, move_values, open_lines, random_p
 from .position import Grid, Position
 from .running.limits import TooBig
 from .running.loading import load
-from .search import alphabeta, depth_minimax, minimax
+from .search import alphabeta, depth_minimax, expectimax, minimax
 from .solver import solve
-from .tree import Tree
+from .tree import Chance, Tree
 from .watching.listing import source
 from .watching.tracing import count, trace
 
@@ -42,8 +42,8 @@ _LAZY = {
 
 # fmt: off
 __all__ = [
-    "Board", "ConnectFour", "Tree", "Position", "all_boards", "TooBig",
-    "minimax", "depth_minimax", "alphabeta", "solve", "source",
+    "Board", "ConnectFour", "Tree", "Chance", "Position", "all_boards", "TooBig",
+    "minimax", "depth_minimax", "alphabeta", "expectimax", "solve", "source",
     "move_values", "best_move", "greedy_player", "random_player", "think", "open_lines",
     "count", "trace", "game_tree", "draw", "step", "play", "practice", "save_practice",
     "check_search", "check_player", "check_answer", "check_function", "load",

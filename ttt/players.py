@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any
 
-from .position import SIGN, Grid, Move, Position, Search, require_position
+from .position import CHANCE, SIGN, Grid, Move, Position, Search, require_position
 from .running.limits import Clock, TooBig
 from .solver import deepen, has_usual_rules, solve
 
@@ -138,3 +138,5 @@ def _require_moves(board: Position) -> None:
     require_position(board)
     if board.is_over:
         raise ValueError("the game is over, so there is no move to choose")
+    if board.turn == CHANCE:
+        raise ValueError("chance moves here, so there is no move for a player to choose")

@@ -1,11 +1,12 @@
 """What every game provides, so that one set of tools works on all of them."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache
 from typing import Any, Protocol, Self, TypeGuard, runtime_checkable
 
 OTHER = {"X": "O", "O": "X"}
 SIGN = {"X": 1, "O": -1}
+CHANCE = "chance"
 
 Move = Any  # each game has its own kind: a square, a column, a number of stones...
 Lines = tuple[tuple[int, ...], ...]
@@ -24,7 +25,7 @@ class Position(Protocol):
 
     @property
     def turn(self) -> str:
-        """Who moves next: "X" or "O"."""
+        """Who moves next: "X", "O", or "chance", in which case `odds` gives each move's odds."""
 
     @property
     def moves(self) -> Sequence[Move]:
@@ -40,6 +41,12 @@ class Position(Protocol):
 
     def play(self, move: Move) -> Self:
         """The position after `move`. This position stays as it is."""
+
+
+class WithChance(Position, Protocol):
+    @property
+    def odds(self) -> Mapping[Move, float]:
+        """Where `turn` is "chance": the probability of each move."""
 
 
 Search = Callable[..., Any]
@@ -190,8 +197,13 @@ def require_position(thing: object) -> None:
     for name in ("turn", "moves", "is_over", "score"):
         if callable(getattr(thing, name)):
             raise TypeError(f"{name} must be an attribute, not a method: put @property above it")
-    if (turn := thing.turn) not in ("X", "O"):  # type: ignore[attr-defined]
-        raise ValueError(f'turn must be "X" or "O", not {turn!r}')
+    if (turn := thing.turn) not in ("X", "O", CHANCE):  # type: ignore[attr-defined]
+        raise ValueError(f'turn must be "X" or "O", or "chance", not {turn!r:.40}')
+
+
+def refuse_chance(position: Position, tool: str) -> None:
+    if position.turn == CHANCE:
+        raise ValueError(f"{tool} cannot treat a position where chance moves: use expectimax")
 
 
 def require_hashable_moves(position: Position) -> None:

@@ -1,8 +1,8 @@
-"""The searches of lessons 03 to 05. Lessons print this source, so it has to read well."""
+"""The searches of lessons 03 to 05, and 10. Lessons print this source, so it has to read well."""
 
 from math import inf
 
-from .position import Position
+from .position import Position, WithChance
 
 
 def minimax(board: Position) -> float:
@@ -56,3 +56,20 @@ def alphabeta(board: Position, alpha: float = -inf, beta: float = inf) -> float:
         if alpha >= beta:
             break
     return best
+
+
+def expectimax(board: WithChance) -> float:
+    """Minimax for a game with luck in it: where chance moves, take the expected value.
+
+    >>> from ttt import Chance, Tree
+    >>> expectimax(Tree([Chance([3, 12, 9]), Chance([2, 6], [0.25, 0.75])]))
+    8.0
+    """
+    if board.is_over:
+        return board.score
+    values = {}
+    for move in board.moves:
+        values[move] = expectimax(board.play(move))
+    if board.turn == "chance":
+        return sum(board.odds[move] * values[move] for move in board.moves)
+    return max(values.values()) if board.turn == "X" else min(values.values())

@@ -2,17 +2,48 @@
 
 import random
 from collections import deque
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from itertools import count, product
-from math import isfinite
+from math import isclose, isfinite
 from numbers import Real
 from string import ascii_uppercase
 from typing import Any
 
-from .position import OTHER, side_named, whole_number
+from .position import CHANCE, OTHER, side_named, whole_number
 from .running.limits import TooBig
 
 MOST_NODES = 200_000
 DEEPEST = 50
+
+
+@dataclass(init=False)
+class Chance:
+    """A node of a `Tree` where luck picks the branch. Without `odds`, all are equally likely.
+
+    >>> Tree([Chance([2, 6], [0.25, 0.75]), 4]).play(0).odds
+    {0: 0.25, 1: 0.75}
+    """
+
+    branches: list[Any]
+    odds: list[float]
+
+    def __init__(self, branches: Sequence[Any], odds: Sequence[float] | None = None) -> None:
+        if not isinstance(branches, list | tuple) or not branches:
+            raise ValueError(f"Chance needs a list of branches, not {branches!r:.40}")
+        odds = [1 / len(branches)] * len(branches) if odds is None else odds
+        if not isinstance(odds, list | tuple) or len(odds) != len(branches):
+            raise ValueError(f"give a list of {len(branches)} odds, one for each branch")
+        if fault := fault_in_odds(odds):
+            raise ValueError(fault)
+        self.branches, self.odds = list(branches), list(odds)
+
+
+def fault_in_odds(odds: Collection[Any]) -> str:
+    for odd in odds:
+        if not isinstance(odd, Real) or not 0 <= float(odd) <= 1:
+            return f"odds must be numbers from 0 to 1, not {odd!r:.40}"
+    return "" if isclose(sum(odds), 1) else f"odds must sum to 1, not {float(sum(odds)):.10g}"
 
 
 class Tree:
@@ -23,10 +54,11 @@ class Tree:
     ('B', 12)
     """
 
-    __slots__ = ("_children", "_number", "_turn", "_name", "_hash")
+    __slots__ = ("_children", "_number", "_turn", "_odds", "_name", "_hash")
     _children: tuple["Tree", ...]
     _number: float
-    _turn: str
+    _turn: str  # at a chance node, the side that moves after it
+    _odds: tuple[float, ...]
     _name: str
     _hash: int
     lettered = True  # pictures show a triangle with the node's `name`, or a leaf's score
@@ -38,6 +70,10 @@ class Tree:
             node, item, node_turn, depth = waiting.popleft()
             item = item.tolist() if hasattr(item, "tolist") else item
             node._turn, node._name, node._number, node._children = node_turn, "", 0, ()
+            node._odds = ()
+            if isinstance(item, Chance):
+                node._odds, item = tuple(item.odds), item.branches
+            next_turn = node_turn if node._odds else OTHER[node_turn]
             nodes.append(node)
             if isinstance(item, list | tuple) and item:
                 if depth >= DEEPEST or len(nodes) + len(waiting) + len(item) > MOST_NODES:
@@ -45,7 +81,7 @@ class Tree:
                 node._name = next(names)
                 node._children = tuple(object.__new__(type(self)) for _ in item)
                 for child, part in zip(node._children, item, strict=True):
-                    waiting.append((child, part, OTHER[node_turn], depth + 1))
+                    waiting.append((child, part, next_turn, depth + 1))
             elif isinstance(item, Real) and not isinstance(item, bool) and isfinite(item):
                 node._number = item  # type: ignore[assignment]
             else:
@@ -53,7 +89,7 @@ class Tree:
                     f"a Tree holds finite numbers and non-empty lists, not {item!r:.40}"
                 )
         for node in reversed(nodes):
-            node._hash = hash((node._turn, node._number, node._children))
+            node._hash = hash((node._turn, node._number, node._odds, node._children))
 
     @classmethod
     def random(cls, branching: int, depth: int, seed: int | None = None) -> "Tree":
@@ -70,7 +106,12 @@ class Tree:
 
     @property
     def turn(self) -> str:
-        return self._turn
+        return CHANCE if self._odds else self._turn
+
+    @property
+    def odds(self) -> dict[int, float]:
+        """At a chance node, the probability of each move."""
+        return dict(enumerate(self._odds))
 
     @property
     def name(self) -> str:
@@ -101,12 +142,13 @@ class Tree:
 
     def to_list(self) -> Any:
         """The nested lists, or at a leaf its number."""
-        return [child.to_list() for child in self._children] or self._number
+        branches = [child.to_list() for child in self._children]
+        return Chance(branches, self._odds) if self._odds else branches or self._number
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and (
-            (self._turn, self._number, self._children)
-            == (other._turn, other._number, other._children)
+            (self._turn, self._number, self._odds, self._children)
+            == (other._turn, other._number, other._odds, other._children)
         )
 
     def __hash__(self) -> int:

@@ -24,7 +24,8 @@ def solve(board: Position, seconds: float = 30) -> float:
     >>> solve(Board("XX.OO...."))
     5
     """
-    game, sign = with_hints(board), SIGN[board.turn]
+    game = with_hints(board)
+    sign = SIGN[game.turn]
     with Clock(seconds, "solving") as clock:
         table = Table(clock)
         low, high = game.bounds()

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import inf
 from typing import Any, Protocol, Self, cast
 
-from ..position import SIGN, Grid, Position, require_position
+from ..position import SIGN, Grid, Position, refuse_chance, require_position
 from .bitboards import Bitboard, Columns
 
 HINTS = ("key", "bounds", "promising")
@@ -25,7 +25,10 @@ class Plain:
     """A game that has only the basic protocol, and so gives no hints."""
 
     def __init__(self, position: Position) -> None:
-        self.position, self.turn = position, position.turn
+        if not position.is_over:
+            refuse_chance(position, "solve")
+        self.position = position
+        self.turn = position.turn if position.turn in SIGN else "X"  # nobody moves after the end
         self.key = cast(Hashable, position)
         try:
             hash(position)
