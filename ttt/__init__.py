@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .board import Board, all_boards
 from .checking.answers import check_answer, check_function
 from .checking.checker import check_player, check_search
+from .checking.rules import check_game
 from .connect_four import ConnectFour
 from .players import best_move, greedy_player, move_values, open_lines, random_player, think
 from .position import Grid, Position
@@ -46,7 +47,7 @@ __all__ = [
     "minimax", "depth_minimax", "alphabeta", "expectimax", "solve", "source",
     "move_values", "best_move", "greedy_player", "random_player", "think", "open_lines",
     "count", "trace", "game_tree", "draw", "step", "play", "practice", "save_practice",
-    "check_search", "check_player", "check_answer", "check_function", "load",
+    "check_search", "check_player", "check_answer", "check_function", "check_game", "load",
 ]
 # fmt: on
 

@@ -1,15 +1,17 @@
 """Copies of a running function's position and variables, safe from what it does next."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import chain
 from numbers import Real
 from types import FrameType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from ..board import unchecked_board
 from ..notation import read_position
-from ..position import Grid
+from ..position import CHANCE, Grid
 from ..solver import position_of
 from ..tree import Tree
 
@@ -21,7 +23,9 @@ def follows_protocol(thing: Any) -> bool:
         return True
     with suppress(Exception):  # the object may be half built, and looking must disturb nothing
         return (
-            hasattr(type(thing), "play") and thing.turn in ("X", "O") and not callable(thing.moves)
+            hasattr(type(thing), "play")
+            and thing.turn in ("X", "O", CHANCE)
+            and not callable(thing.moves)
         )
     return False
 
@@ -59,16 +63,34 @@ def _parts(things: Iterable[Any]) -> Iterator[Any]:
             yield from thing if type(thing) is tuple else getattr(thing, "__dict__", {}).values()
 
 
+def fields_of(thing: object) -> dict[str, Any]:
+    """What an object holds, by name, in slots or in its `__dict__`. Caches are left out."""
+    slots = [name for kind in type(thing).__mro__ for name in vars(kind).get("__slots__", ())]
+    held = {name: getattr(thing, name) for name in slots if hasattr(thing, name)}
+    held |= getattr(thing, "__dict__", {})
+    cached = [name for name in held if type(getattr(type(thing), name, None)) is cached_property]
+    return {name: value for name, value in held.items() if name not in cached}
+
+
+def state_of(thing: Any, levels: int = 6) -> Hashable:
+    """A copy to compare by, also for a class that defines no equality or that holds an array."""
+    if type(thing) in UNCHANGING or isinstance(thing, Grid | Tree):
+        return cast(Hashable, thing)
+    if not levels:
+        return id(thing)
+    if hasattr(thing, "tolist"):
+        return state_of(thing.tolist(), levels)
+    if isinstance(thing, set | frozenset):
+        return frozenset(thing)
+    if isinstance(thing, dict):
+        return frozenset((key, state_of(item, levels - 1)) for key, item in thing.items())
+    if isinstance(thing, list | tuple | deque):
+        return tuple(state_of(item, levels - 1) for item in thing)
+    return state_of(fields_of(thing), levels - 1) or repr(thing)
+
+
 def same_position(one: Any, other: Any) -> bool:
-    """Equality, also for a class that does not define it or that holds an array."""
-    if type(one) is not type(other):
-        return False
-    if isinstance(one, Grid | Tree):
-        return bool(one == other)
-    with suppress(Exception):
-        if one == other:
-            return True
-    return repr(one.__getstate__() or one) == repr(other.__getstate__() or other)
+    return type(one) is type(other) and state_of(one) == state_of(other)
 
 
 class Summary(str):
