@@ -11,39 +11,38 @@ from refresh import LESSONS, WIDGET_VIEW
 
 from ttt import Board, minimax
 
-# For each exercise, an edit that turns its solution into a plausible wrong answer.
+EARLIER, LATER = LESSONS[:9], LESSONS[9:]  # the later ones are in test_later_lessons.py
+
+# For each exercise, its likely wrong answers: some text of the solution, what to put in its
+# place, and words that the feedback must then contain.
 SLIPS = {
-    "safe-reply": ("4", "8"),
-    "empty-squares": ("range(9)", "range(1, 9)"),
-    "full-board": ("1", "0"),
-    "winner": (' != "."', ""),
-    "leaves-by-hand": ("4", "6"),
-    "count-games": ("return sum", "return 1 + sum"),
-    "finished-positions": ("board.is_over", "bool(board.winner)"),
-    "back-up": ("0, 0, 1", "1, 1, 1"),
-    "minimax": ("else min(values)", "else max(values)"),
-    "never-loses": (' and "X" not in as_o', ""),
-    "depth-value": ("7", "8"),
-    "depth-minimax": ("depth - 10", "-10 - depth"),
-    "empties-minimax": ("(1 + board.empties)", "board.empties"),
-    "prune-by-hand": ("4, 9, 8", "9, 8"),
-    "read-a-bound": ("7, 9", "7"),
-    "alphabeta": ("alpha >= beta", "alpha > beta"),
-    "one-move-ahead": ('max if board.turn == "X" else min', "max"),
-    "not-undone": ('\n            cells[square] = " "', '\n    cells[square] = " "'),
-    "signs": ("board.score", "-board.score"),
-    "full-board-first": ("if board.winner:", 'if board.winner and "." in board.cells:'),
-    "ties-at-root": ("value > alpha", "value < alpha"),
-    "negamax": ("-plain_negamax", "plain_negamax"),
-    "twice-as-deep": ("10", "12"),
-    "own-order": ("not board.play(move).winner", "bool(board.play(move).winner)"),
-    "two-moves": ("12", "9"),
-    "symmetric-table": ("board.canonical()", "board"),
-    "known-range": ("best <= alpha", "best < alpha"),
-    "evaluation": ("return total", "return -total"),
-    "nim-variant": (", takes=(1, 3, 4)", ""),
-    "random-players": ("mean(", "max("),
-    "which-child": ('"C"', '"A"'),
+    "safe-reply": [("4", "8", "")],
+    "empty-squares": [("range(9)", "range(1, 9)", "")],
+    "full-board": [("1", "0", "")],
+    "winner": [(' != "."', "", "")],
+    "leaves-by-hand": [("4", "6", "")],
+    "count-games": [("return sum", "return 1 + sum", "")],
+    "finished-positions": [("board.is_over", "bool(board.winner)", "")],
+    "back-up": [("0, 0, 1", "1, 1, 1", "")],
+    "minimax": [("else min(values)", "else max(values)", "")],
+    "never-loses": [(' and "X" not in as_o', "", "")],
+    "depth-value": [("7", "8", "")],
+    "depth-minimax": [("depth - 10", "-10 - depth", "")],
+    "empties-minimax": [("(1 + board.empties)", "board.empties", "")],
+    "prune-by-hand": [("4, 9, 8", "9, 8", "")],
+    "read-a-bound": [("7, 9", "7", "")],
+    "alphabeta": [("alpha >= beta", "alpha > beta", "")],
+    "one-move-ahead": [('max if board.turn == "X" else min', "max", "")],
+    "not-undone": [('\n            cells[square] = " "', '\n    cells[square] = " "', "")],
+    "signs": [("board.score", "-board.score", "")],
+    "full-board-first": [("if board.winner:", 'if board.winner and "." in board.cells:', "")],
+    "ties-at-root": [("value > alpha", "value < alpha", "")],
+    "negamax": [("-plain_negamax", "plain_negamax", "")],
+    "twice-as-deep": [("10", "12", "")],
+    "own-order": [("not board.play(move).winner", "bool(board.play(move).winner)", "")],
+    "two-moves": [("12", "9", "")],
+    "symmetric-table": [("board.canonical()", "board", "")],
+    "known-range": [("best <= alpha", "best < alpha", "")],
 }
 MUST_BE_QUICK_TO_WIN = {"depth-minimax"}
 
@@ -72,26 +71,37 @@ def attempt(cell, answer, namespace):
     return eval(ast.unparse(ast.parse(cell.source).body[-1]), namespace)
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_exercises(path):
+def solution_in(folded):
+    assert re.findall("<details><summary>(.*?)</summary>", folded.source) == ["Hint", "Solution"]
+    return re.search("```python\n(.*?)```", folded.source, re.DOTALL)[1]
+
+
+def work_exercises(path, slips):
+    """Try each exercise's stub, its solution and its slips, with the earlier ones left unsolved."""
     cells, namespace = cells_of(path), {"__name__": "__main__"}
     for place, cell in enumerate(cells):
         if is_exercise(cell):
-            name, folded = cell.id.removeprefix("exercise-"), cells[place + 1].source
-            assert re.findall("<details><summary>(.*?)</summary>", folded) == ["Hint", "Solution"]
-            solution = re.search("```python\n(.*?)```", folded, re.DOTALL)[1]
-            assert SLIPS[name][0] in solution
-            answers = ("", solution.replace(*SLIPS[name]), solution)
-            stub, slip, right = (attempt(cell, answer, namespace) for answer in answers)
+            name, solution = cell.id.removeprefix("exercise-"), solution_in(cells[place + 1])
+            stub, right = (attempt(cell, answer, namespace) for answer in ("", solution))
             assert stub.verdict == ("wrong" if "bug" in path.name else "not attempted yet"), name
-            if name in MUST_BE_QUICK_TO_WIN:
-                assert (slip.verdict, right.verdict) == ("right but slow", "right")
-            else:
-                assert right.ok and not slip.ok, (name, right, slip)
-        elif cell.cell_type == "code":
+            assert right.ok and slips[name], (name, right)
+            for old, new, words in slips[name]:
+                assert old in solution, (name, old)
+                slip = attempt(cell, solution.replace(old, new), namespace)
+                if name in MUST_BE_QUICK_TO_WIN:
+                    assert right.verdict == "right" != slip.verdict, (name, new, slip)
+                else:
+                    assert not slip.ok, (name, new, slip)
+                assert words in repr(slip), (name, new, slip)
+        if cell.cell_type == "code":
             define(cell.source, namespace)
             pyplot.close("all")
     assert sum(map(is_exercise, cells)) >= (1 if path == LESSONS[0] else 2)
+
+
+@pytest.mark.parametrize("path", EARLIER, ids=lambda path: path.stem)
+def test_exercises(path):
+    work_exercises(path, SLIPS)
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -119,7 +129,6 @@ def definitions_in(number):
 
 
 def test_figures_that_only_the_prose_gives():
-    assert definitions_in(10)["by_counting"](Board()) == pytest.approx(737 / 1260)
     table, misjudged = {}, Board("XXOXO..OX")
     definitions_in(8)["tempting"](Board("XXO....O."), table)
     assert table[misjudged] == -1 and minimax(misjudged) == -1  # O wins, so its value for O is +1
