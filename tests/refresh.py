@@ -26,7 +26,10 @@ def tidy(notebook: nbformat.NotebookNode) -> None:
     """Without its kernel a widget view opens as "model not found", so keep only the still."""
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
+        folded = cell.metadata.get("jupyter", {}).get("source_hidden")
         cell.metadata = {key: cell.metadata[key] for key in ("tags",) if key in cell.metadata}
+        if folded:
+            cell.metadata["jupyter"] = {"source_hidden": True}
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET_VIEW, None)
 
