@@ -1,10 +1,20 @@
 import os
 
 import matplotlib
+import pytest
 
-collect_ignore = ["benchmark.py", "lab.py", "peers.py"]  # tools, with optional dependencies
+collect_ignore = ["benchmark.py", "browser.py", "lab.py", "peers.py"]  # optional dependencies
 
 matplotlib.use("agg")  # lessons make figures; no window may open
 
 # Every lesson starts a kernel twice. Without bytecode, each would compile matplotlib afresh.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    """One server and one browser, for the browser tests of a file."""
+    from lab import running_lab
+
+    with running_lab(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab

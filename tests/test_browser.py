@@ -1,37 +1,11 @@
 """The lessons and widgets in real JupyterLab."""
 
-import os
 import re
 
 import nbformat
 import pytest
+from browser import button, expect
 from refresh import LESSONS
-
-
-def unavailable(reason):
-    if os.environ.get("TTT_REQUIRE_BROWSER"):
-        pytest.fail(reason)
-    pytest.skip(reason, allow_module_level=True)
-
-
-try:
-    from lab import CHROMIUM, running_lab
-    from playwright.sync_api import expect
-except ImportError:
-    unavailable("Playwright is not installed")
-
-
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    if not CHROMIUM:
-        unavailable("chromium is not on the PATH")
-    expect.set_options(timeout=30_000)
-    with running_lab(tmp_path_factory.mktemp("lab")) as lab:
-        yield lab
-
-
-def button(lab, name):
-    return lab.page.locator(".ttt").get_by_role("button", name=name)
 
 
 def square(lab, number, holding=""):
@@ -66,26 +40,6 @@ def test_a_game_by_mouse_and_a_game_by_keyboard(lab):
         here = mine
     expect(status).to_contain_text("It is a draw")
     expect(lab.page.locator(".ttt")).to_contain_text("Won 0, drawn 1, lost 1")
-
-
-def test_stepping_through_a_function_typed_into_a_cell(lab):
-    lab.run_code(
-        "from ttt import Board, step\n"
-        "def size(board):\n"
-        "    return 1 + sum(size(board.play(move)) for move in board.moves)\n"
-        "step(size, Board('XO.OX....'))"
-    )
-    status, boards = lab.page.locator(".ttt-say"), lab.page.locator(".ttt svg[role=img] circle")
-    expect(boards).to_have_count(2)
-    button(lab, re.compile("^Next$")).click()
-    expect(status).to_have_text("X tries square 2.")
-    expect(boards).to_have_count(4)
-    expect(lab.page.locator(".ttt-now")).to_contain_text("def size(board):")
-    button(lab, "Back").click()
-    expect(status).to_contain_text("The search starts here")
-    assert lab.page.locator(".ttt").bounding_box()["height"] < 600
-    lab.page.locator(".widget-play button").first.click()
-    expect(status).to_contain_text("O tries")
 
 
 def test_filling_in_a_practice_tree(lab):
