@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9.13
   - ipywidgets>=8.1.2
   - jupyterlab>=4.2
   - matplotlib-base>=3.8.4

@@ -57,7 +57,7 @@ class Lab:
         nbformat.write(notebook, self.folder / name)
         self.open(name)
         self.run_all()
-        self.page.locator(".ttt").wait_for()
+        self.page.locator(".ttt[role=group]").first.wait_for()  # it has its keys
 
 
 @contextmanager

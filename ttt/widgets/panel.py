@@ -1,29 +1,77 @@
-"""What the widgets share: a style sheet, a still picture, and errors shown in place."""
+"""What the widgets share: keys and clicks, a style sheet, a still picture, errors in place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from html import escape
 from importlib.resources import files
 from typing import Any
 
 import ipywidgets as w
+from anywidget import AnyWidget
+from traitlets import List, Unicode
 
 from ..pictures.scene import Label, Scene
 from ..running.blame import blame
+from .saving import HAS_STILL, WIDGET_VIEW
 
 STYLE = f"<style>{files(__package__).joinpath('style.css').read_text(encoding='utf-8')}</style>"
+HIDDEN = {"display": "none"}
+
+
+class Bridge(AnyWidget):
+    """The panel's agent in the browser. It sends on clicks, and the keys that are `wanted`."""
+
+    _esm = Unicode(files(__package__).joinpath("bridge.js").read_text("utf-8")).tag(sync=True)
+    title = Unicode().tag(sync=True)
+    wanted = List[str]().tag(sync=True)
 
 
 class Panel(w.VBox):  # type: ignore[misc]
-    """`message` is the one line that tells the learner what just happened."""
+    """`message` is the one line that tells the learner what just happened.
+
+    Call `on_key` and `on_click` before `fill`. A gesture counts only if it was made since the last
+    `move_on`, and is not the second half of a double click or the repeat of a held key. One that
+    is allowed to be `hasty` always counts.
+    """
+
+    _ipython_display_ = None  # in ipywidgets 7 this would leave out the still picture
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.title = title
+        self.title, self.stamp = title, 0
         self.add_class("ttt")
         self.message = w.HTML(layout={"width": "99%"})
+        self.offstage: list[Any] = []  # widgets to close with this one, though they are not in it
+        self._actions: dict[tuple[str, str], tuple[Callable[..., object], bool]] = {}
+        self._stamp = w.HTML('<i data-stamp="0"></i>', layout=HIDDEN)
 
     def fill(self, *parts: Any) -> None:
-        self.children = [w.HTML(STYLE, layout={"display": "none"}), *parts]
+        keys = [name for kind, name in self._actions if kind == "key"]
+        bridge = Bridge(title=self.title, wanted=keys, layout=HIDDEN)
+        bridge.on_msg(lambda _, gesture, buffers: self.receive(**gesture))
+        self.children = [w.HTML(STYLE, layout=HIDDEN), self._stamp, bridge, *parts]
+
+    def on_key(self, key: str, action: Callable[[], object], hasty: bool = False) -> None:
+        """`key` is as the browser names it: "7", "Enter", "ArrowLeft"."""
+        self._actions["key", key] = action, hasty
+
+    def on_click(self, name: str, action: Callable[..., object], hasty: bool = False) -> None:
+        """A click on `data-click="name:detail"` calls `action(detail)`; the detail is optional.
+
+        If the element has a `tabindex`, the arrows reach it, and Enter and Space click it.
+        """
+        self._actions["click", name] = action, hasty
+
+    def move_on(self) -> None:
+        """Call this after drawing a new state: gestures made on earlier ones no longer count."""
+        self.stamp += 1
+        self._stamp.value = f'<i data-stamp="{self.stamp}"></i>'
+
+    def receive(self, kind: str, name: str, stamp: int, repeated: bool = False) -> None:
+        name, *detail = name.split(":", 1) if kind == "click" else [name]
+        action, hasty = self._actions.get((kind, name), (None, False))
+        if action and (hasty or (stamp == self.stamp and not repeated)):
+            self.guarded(partial(action, *detail))(None)
 
     def say(self, text: str, fault: bool = False) -> None:
         kind = "ttt-say ttt-fault" if fault else "ttt-say"
@@ -47,9 +95,23 @@ class Panel(w.VBox):  # type: ignore[misc]
         button.on_click(self.guarded(action))
         return button
 
+    def stamped_button(self, text: str, action: Callable[[], object]) -> Any:
+        """A button whose clicks are gestures, and which the arrows reach."""
+        name = str(len(self._actions))
+        self.on_click(name, action)
+        return self.button(text, action).add_class(f"ttt-click-{name}")
+
     def watch(self, control: Any, action: Callable[[], object]) -> Any:
         control.observe(self.guarded(action), "value")
         return control
+
+    def close(self) -> None:
+        """ipywidgets keeps every widget until it is closed, and a box does not close its parts."""
+        if self.comm:
+            super().close()
+            for whole in (self, *self.offstage):
+                for part in (*_parts_of(whole), whole):
+                    part.close()
 
     def still(self) -> Scene:
         raise NotImplementedError
@@ -61,11 +123,20 @@ class Panel(w.VBox):  # type: ignore[misc]
         """The live widget, and a picture for wherever it cannot run."""
         from ..pictures.drawing import paint, png_bundle
 
-        scene, note = self.still(), f"A still picture. Run this cell for the {self.title}."
-        scene.add(Label((4, scene.height + 10), note, 12, bold=True, anchor="start"))
-        scene.width, scene.height = max(scene.width, 7.4 * len(note)), scene.height + 24
+        scene = self.still()
+        for note in (f"A still picture of the {self.title}.", "To use it: Run > Run All Cells."):
+            scene.add(Label((4, scene.height + 10), note, 12, bold=True, anchor="start"))
+            scene.width, scene.height = max(scene.width, 8.2 * len(note)), scene.height + 20
         data, metadata = png_bundle(paint(scene), repr(self))
-        return super()._repr_mimebundle_(**options) | data, metadata
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return data | {WIDGET_VIEW: view}, metadata | {HAS_STILL: True}
+
+
+def _parts_of(widget: Any) -> Iterator[Any]:
+    looks = [getattr(widget, name) for name in ("layout", "style") if widget.has_trait(name)]
+    for part in (*getattr(widget, "children", ()), *looks):
+        yield part
+        yield from _parts_of(part)
 
 
 def row(*parts: Any) -> Any:

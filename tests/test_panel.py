@@ -1,0 +1,48 @@
+"""What every widget shares."""
+
+import gc
+
+import ipywidgets
+import nbformat
+import pytest
+from IPython.core.formatters import DisplayFormatter
+
+from ttt import play, practice
+from ttt.widgets.panel import Panel
+from ttt.widgets.saving import WIDGET_VIEW, keep_stills
+
+
+def test_a_gesture_counts_only_for_the_state_that_it_was_made_on():
+    panel, seen = Panel("test"), []
+    panel.on_click("node", seen.append)
+    panel.on_key(":", lambda: seen.append("hasty"), hasty=True)
+    panel.move_on()
+    panel.receive("click", "node:stale", stamp=0)
+    panel.receive("click", "node:double", stamp=1, repeated=True)
+    panel.receive("click", "unknown", stamp=1)
+    panel.receive("click", "node:4:0", stamp=1)
+    panel.receive("key", ":", stamp=0, repeated=True)
+    assert seen == ["4:0", "hasty"]
+
+
+@pytest.mark.parametrize("make", [play, practice])
+def test_closing_a_panel_closes_all_its_parts(make):
+    def open_widgets():
+        return {
+            id(x) for x in gc.get_objects() if issubclass(type(x), ipywidgets.Widget) and x.comm
+        }
+
+    before, panel = open_widgets(), make()
+    assert len(open_widgets() - before) > 30
+    panel.close()
+    assert not open_widgets() - before
+
+
+def test_only_our_widgets_are_saved_as_stills():
+    data, metadata = DisplayFormatter().format(play())
+    ours = nbformat.v4.new_output("display_data", data, metadata=metadata)
+    theirs = nbformat.v4.new_output("display_data", data)
+    cells = [nbformat.v4.new_markdown_cell(), nbformat.v4.new_code_cell(outputs=[ours, theirs])]
+    keep_stills({"type": "notebook", "content": {"cells": cells}})
+    keep_stills({"type": "file", "content": "text"})
+    assert set(ours.data) == {"text/plain", "image/png"} and WIDGET_VIEW in theirs.data

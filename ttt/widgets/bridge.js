@@ -1,0 +1,93 @@
+// What only the browser can do for a panel: keep its keys, keep its focus, and report gestures.
+
+const MARKED = "[data-click], [class*='ttt-click-']";
+const TYPED_IN = "input:not([type=checkbox]), select, textarea, [role=slider]";
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const PLAY_BUTTONS = ["Play or pause", "Stop", "Repeat"];
+
+// A widget cannot be given an attribute from Python, so a button carries its mark as a class.
+const markOf = (element) =>
+  element.dataset.click ?? element.getAttribute("class").match(/ttt-click-(\S+)/)[1];
+
+function centre(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return [x + width / 2, y + height / 2];
+}
+
+function neighbour(panel, from, [right, down]) {
+  const [x, y] = centre(from);
+  let [nearest, least] = [from, Infinity];
+  for (const other of panel.querySelectorAll(MARKED)) {
+    const [dx, dy] = [centre(other)[0] - x, centre(other)[1] - y];
+    const [along, aside] = [dx * right + dy * down, Math.abs(dx * down + dy * right)];
+    if (other.getClientRects().length && along > 1 && aside < 2 * along && along + 3 * aside < least)
+      [nearest, least] = [other, along + 3 * aside];
+  }
+  return nearest;
+}
+
+function listen(panel, model) {
+  const send = (kind, name, repeated) => {
+    const stamp = Number(panel.querySelector("[data-stamp]").dataset.stamp);
+    model.send({ kind, name, repeated, stamp });
+  };
+  const onClick = (event) => {
+    const marked = event.target.closest(MARKED);
+    if (!marked) return;
+    event.stopPropagation(); // or a button would send its own click, which has no stamp
+    send("click", markOf(marked), event.detail > 1);
+  };
+  panel.addEventListener("click", onClick, true);
+  panel.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    const forNotebook = event.ctrlKey || event.metaKey || event.altKey || key === "Escape" ||
+      (event.shiftKey && key === "Enter");
+    panel.toggleAttribute("data-lm-suppress-shortcuts", !forNotebook);
+    if (forNotebook) return;
+    event.stopPropagation();
+    const presses = key === "Enter" || key === " ";
+    if (presses && target.matches(MARKED)) send("click", markOf(target), event.repeat);
+    else if (presses && target.matches("button, select, [type=checkbox]")) return;
+    else if (key !== "Enter" && target.matches(TYPED_IN)) return;
+    else if (model.get("wanted").includes(key)) send("key", key, event.repeat);
+    else if (key in ARROWS && target === panel) panel.querySelector(MARKED)?.focus();
+    else if (key in ARROWS) neighbour(panel, target, ARROWS[key]).focus();
+    else return;
+    event.preventDefault();
+  });
+}
+
+function lookAfter(panel) {
+  let held = null; // what has the focus, or had it until it was taken off the page
+  panel.addEventListener("focusin", ({ target }) => (held = target));
+  panel.addEventListener("focusout", ({ target }) =>
+    setTimeout(() => held === target && target.getClientRects().length && (held = null)));
+  const tend = () => {
+    if (held && !held.getClientRects().length) {
+      const twin = [...panel.querySelectorAll("[data-click]")].find(
+        (other) => other.dataset.click === held.dataset.click && other.hasAttribute("tabindex"));
+      held = null;
+      (twin ?? panel).focus({ preventScroll: true });
+    }
+    panel.querySelectorAll(".widget-play button:not([title])").forEach((button) => {
+      button.title = PLAY_BUTTONS[[...button.parentNode.children].indexOf(button)];
+      button.ariaLabel = button.title;
+    });
+  };
+  new MutationObserver(tend).observe(panel, { childList: true, subtree: true, attributeFilter: ["style"] });
+  tend();
+}
+
+function render({ model, el }) {
+  const waiting = setInterval(() => {
+    const panel = el.closest(".ttt"); // a view is made before it is put into its parent
+    if (!panel) return;
+    clearInterval(waiting);
+    Object.assign(panel, { tabIndex: -1, role: "group", ariaLabel: model.get("title") });
+    listen(panel, model);
+    lookAfter(panel);
+  }, 20);
+  return () => clearInterval(waiting);
+}
+
+export default { render };
