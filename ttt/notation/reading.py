@@ -4,19 +4,14 @@ Every form is first cut into one token for each cell. `marks.py` then decides wh
 """
 
 import re
-import unicodedata
 from typing import Any
 
 from ..position import whole_number
 from .marks import BLANKS, read_marks
+from .wrapping import tidy, unwrap
 
 LARGEST_SIDE = 10
-LONGEST_TEXT = 5000
-BARS = "│┃║¦"
 RULE = re.compile(r"[-–—_=+:|\s\u2500-\u257f]+")
-CALL = re.compile(r"""(?:ttt\.)?Board\(\s*(['"])(.*?)\1((?:,\s*\w+\s*=\s*['"]?\w+['"]?)*)\s*\)""")
-SIZE_CAPTION = re.compile(r"\n\s*(?P<rows>\d+) by (?P<cols>\d+), (?P<k>\d+) in a row\s*$")
-TURN_CAPTION = re.compile(r"[\n,] *(?P<turn>[XO]) to (?:move|play)\s*$", re.IGNORECASE)
 
 
 def read_position(
@@ -25,7 +20,7 @@ def read_position(
     """The cells, the turn if one is stated, and the size. `Board` checks that they are possible."""
     stated: dict[str, Any] = {}
     if isinstance(position, str):
-        position, stated = _unwrap(_tidy(position))
+        position, stated = unwrap(tidy(position))
     turn = stated.get("turn") if turn is None else turn
     if turn is not None and (not isinstance(turn, str) or turn.upper() not in ("X", "O")):
         raise ValueError(f'turn must be "X" or "O", not {turn!r:.40}')
@@ -39,31 +34,6 @@ def read_position(
         cut = _cut_text if isinstance(position, str) else _cut_collection
         cells = read_marks(cut(position, rows, cols), cols)
     return cells, turn and turn.upper(), rows, cols, k
-
-
-def _tidy(text: str) -> str:
-    """Undo what editors, chat programs and the clipboard do to text."""
-    if len(text) > LONGEST_TEXT:
-        raise ValueError(f"the text has {len(text):,} characters; the limit is {LONGEST_TEXT:,}")
-    text = unicodedata.normalize("NFKC", text).replace("\\n", "\n")
-    text = re.sub("[\ufeff\u200b-\u200f\u2060\ufe0f]", "", re.sub(r"\r\n?", "\n", text))
-    text = text.translate(str.maketrans(BARS + "‘’“”−", "|" * len(BARS) + "''\"\"-"))
-    return re.sub(r"(?m)^ *```\w* *$\n?", "", text)
-
-
-def _unwrap(text: str) -> tuple[str, dict[str, Any]]:
-    """Take off quotes, `Board(...)` and captions, and return what they state."""
-    stated: dict[str, str] = {}
-    if call := CALL.fullmatch(text.strip()):
-        text, stated = call[2], dict(re.findall(r"""(\w+)\s*=\s*['"]?(\w+)""", call[3]))
-        if unknown := stated.keys() - {"turn", "rows", "cols", "k"}:
-            raise ValueError(f"Board has no argument called {unknown.pop()}")
-    elif quoted := re.fullmatch(r"""\s*("{3}|'{3}|["'`])([^"'`]*)\1\s*""", text):
-        text = quoted[2]
-    for caption in (TURN_CAPTION, SIZE_CAPTION):
-        if found := caption.search(text):
-            text, stated = text[: found.start()], stated | found.groupdict()
-    return text, {name: int(word) if word.isdecimal() else word for name, word in stated.items()}
 
 
 def _cut_collection(items: Any, rows: int, cols: int) -> list[Any]:
@@ -88,9 +58,9 @@ def _cut_collection(items: Any, rows: int, cols: int) -> list[Any]:
         return _join_rows(items, rows, cols)
     if len(items) != rows * cols and all(isinstance(item, str) for item in items):
         if len(items) == rows:
-            return _cut_rows([_tidy(row).strip("\n") for row in items], rows, cols)
+            return _cut_rows([tidy(row).strip("\n") for row in items], rows, cols)
         if len(items) == 1:
-            return _cut_text(_tidy(items[0]), rows, cols)
+            return _cut_text(tidy(items[0]), rows, cols)
     return _counted(items, rows, cols)
 
 
