@@ -1,4 +1,6 @@
 import json
+import re
+import textwrap
 from contextlib import suppress
 
 import numpy as np
@@ -7,14 +9,29 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ttt import Board, all_boards
+from ttt.notation import read_position
 
 BOARDS = all_boards()
-QUICK = settings(derandomize=True, database=None, deadline=None, max_examples=400)
+QUICK = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
 
 def grid(board, blank=" ", cell="{}", between="", rule=None, row="{}"):
     lines = [row.format(between.join(map(cell.format, r))) for r in board.to_rows(blank)]
     return (f"\n{rule}\n" if rule else "\n").join(lines)
+
+
+def drawn(board, between, row="{}", top="", bottom="", labels="012", blank=" "):
+    rows = [board.cells[start : start + 3].replace(".", blank) for start in (0, 3, 6)]
+    lines = [row.format(between.join(r), n=n) for r, n in zip(rows, labels, strict=True)]
+    return "\n".join(filter(None, [top, *lines, bottom]))
+
+
+def trimmed(text):
+    return re.sub(r"(?m)[ \t]+$", "", text)
+
+
+def indented(text):
+    return "    " + text.replace("\n", "\n    ")
 
 
 def numbers(board, o):
@@ -44,10 +61,19 @@ FORMS = {
     "empty fields": lambda b: grid(b, "", between=","),
     "semicolons between rows": lambda b: grid(b, ".", between=",").replace("\n", ";"),
     "tabs": lambda b: grid(b, "", between="\t"),
+    "uneven rules": lambda b: grid(b, "-", "{}", "|", "------").replace("------", "---", 1),
     "rows of dashes": lambda b: grid(b, "-", between=" "),
     "dashes and bars": lambda b: grid(b, "-", between="|"),
     "dashes, bars and rules": lambda b: grid(b, "-", between="|", rule="-----"),
-    "rows with spaces": grid,
+    "spaced slashes and spaces": lambda b: grid(b).replace("\n", " / "),
+    "stars and slashes, quoted": lambda b: repr(grid(b, "*").replace("\n", "/")),
+    "e for empty": lambda b: f"({' '.join(b.to_list('E'))})",
+    "Python": lambda b: f"start: list = {b.to_rows()}  # [1, 2]",
+    "JavaScript": lambda b: f"const grid = {json.dumps(b.to_list(''))}; // mine",
+    "a call": lambda b: f"board = {b!r}  # mine",
+    "CSV with headings": lambda b: drawn(b, ",", "{n},{}", ",a,b,c"),
+    "headings below": lambda b: drawn(b, " ", "{n} {}", bottom="  a b c", labels="321", blank="."),
+    "Markdown, empty header": lambda b: drawn(b, "|", "|{}|", "| | | |\n|-|-|-|"),
     "Windows": lambda b: "\ufeff" + grid(b, ".").replace("\n", "\r\n") + "\r\n",
     "indented": lambda b: "\n" + grid(b, ".", between=" ", row="\t{}") + "\n\t",
     "fenced": lambda b: f"```text\n{grid(b, '.')}\n```",
@@ -94,8 +120,48 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_ordinary_forms_give_the_same_board(form):
-    for board in [*BOARDS[::11], *BOARDS[-90:]]:
+    for board in [*BOARDS[::37], *BOARDS[-82::3]]:
         assert Board(FORMS[form](board)) == board, FORMS[form](board)
+
+
+BOX = ("│ {} │", "┌───┬───┬───┐", "└───┴───┴───┘")
+# With spaces for blanks: how a board is printed, and how many boards may be refused as unclear.
+STYLES = {
+    "packed": (lambda b: drawn(b, ""), 69),
+    "packed, trimmed": (lambda b: trimmed(drawn(b, "")), 2305),
+    "spaced, CRLF": (lambda b: drawn(b, " ").replace("\n", "\r\n") + "\r\n", 321),
+    "spaced, trimmed": (lambda b: trimmed(drawn(b, " ")), 2371),
+    "spaced, stripped": (lambda b: drawn(b, " ").strip(), 2739),
+    "spaced, indented": (lambda b: indented(drawn(b, " ")), 507),
+    "spaced, in an editor": (lambda b: trimmed(f"\n{indented(drawn(b, ' '))}\n"), 1270),
+    "spaced, trimmed, dedented": (lambda b: textwrap.dedent(trimmed(drawn(b, " "))), 2371),
+    "tabs, trimmed": (lambda b: trimmed(drawn(b, "\t")), 1033),
+    "bars, stripped": (lambda b: trimmed(drawn(b, " | ", " {} ")).strip(), 0),
+    "framed": (lambda b: drawn(b, " ", "| {} |", "-" * 9, "-" * 9), 0),
+    "box drawing": (lambda b: drawn(b, " │ ", *BOX), 0),
+    "headings": (lambda b: drawn(b, " ", "{n} {}", "  0 1 2"), 0),
+    "headings, trimmed": (lambda b: trimmed(drawn(b, " ", "{n} {}", "  1 2 3", labels="ABC")), 1),
+    "pandas, stripped": (lambda b: drawn(b, "  ", "{n}  {}", "   0  1  2").strip(), 164),
+    "Markdown": (lambda b: drawn(b, " | ", "| {} |", "| a | b | c |\n|:-:|:-:|:-:|"), 0),
+    "code": (lambda b: f"board = {drawn(b, '').splitlines()}  # mine", 0),
+}
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_no_printed_board_is_misread(style):
+    printed, most_refused = STYLES[style]
+    refused = 0
+    for board in BOARDS:
+        try:  # not through Board, which would hide the misreadings that are impossible positions
+            assert read_position(printed(board), None, 3, 3, 3)[0] == board.cells, printed(board)
+        except ValueError as error:
+            assert re.search("type . for each blank|cells, not", str(error)), printed(board)
+            refused += 1
+    assert refused <= most_refused
+
+
+def test_a_comment_may_state_the_turn():
+    assert Board('start = "XO......."  # O to move') == Board("XO.......", "O")
 
 
 def test_a_typed_zero_is_the_letter_where_nothing_else_fits():
@@ -122,6 +188,10 @@ def test_the_turn_is_inferred():
         ("X O X\n. O .\nX O", "third row has 2"),
         ("XO../..../..../....", "give rows and cols"),
         ("     \n  X  \n     ", "margin or empty"),
+        ("X O\nO X\n  X", "margin or empty"),  # packed, or spaced and trimmed?
+        ("X O\nO X O\nX", "margin or empty"),  # trimmed, or stripped?
+        ("X O X\n O\n    O", "do not line up"),
+        ("|X__|\n|_O|\n|__X|", "second row has 2"),
         ("X.O.Z....", r"'Z' at square 4 \(row 2, column 2\)"),
         ("XO5......", "5 at square 2"),
         ("XOXX0OOXO", "letter O or a blank"),

@@ -3,22 +3,29 @@
 import re
 import reprlib
 import unicodedata
-from typing import Any
+from collections.abc import Sequence
+from contextlib import suppress
 
-BLANKS = set(".-_b*·•□⬜–—")
-MEANINGS = {
-    **dict.fromkeys("x×✕✖❌х", "X"),  # the last is Cyrillic
-    **dict.fromkeys("o○◯⭕о", "O"),
-    **dict.fromkeys([*BLANKS, "", "none", "null", "nan", "empty", "blank"], "."),
+BLANKS = set(".-_be*·•□⬜–—")
+MEANINGS: dict[object, str] = {
+    **dict.fromkeys("Xx×✕✖❌х", "X"),  # the last is Cyrillic
+    **dict.fromkeys("Oo○◯⭕о", "O"),
+    **dict.fromkeys([*BLANKS, None, "", " ", "none", "null", "nan", "empty", "blank"], "."),
 }
 
 
-def read_marks(tokens: list[Any], cols: int) -> str:
+def has_blank_symbol(text: str) -> bool:
+    """Whether the writer marks empty cells with something other than a space."""
+    return not BLANKS.isdisjoint(text.lower()) or bool(re.search("[1-9]", text))
+
+
+def read_marks(tokens: Sequence[object], cols: int) -> str:
     """One of X, O and . for each token."""
+    with suppress(KeyError, TypeError):  # most boards are letters and blanks
+        return "".join([MEANINGS[token] for token in tokens])
     cells = [_read(token, square, cols) for square, token in enumerate(tokens)]
     numbers = {square: cell for square, cell in enumerate(cells) if isinstance(cell, int)}
-    marks = [cell for cell in cells if isinstance(cell, str)]
-    has_letters = "X" in marks or "O" in marks
+    has_letters = "X" in cells or "O" in cells
     labels = _square_labels(numbers, len(cells), cols)
     if labels and (has_letters or len(labels) == len(cells)):
         numbers = {square: n for square, n in numbers.items() if square not in labels}
@@ -36,7 +43,9 @@ def read_marks(tokens: list[Any], cols: int) -> str:
     return "".join(meaning[cell] if isinstance(cell, int) else cell for cell in cells)
 
 
-def _read(token: Any, square: int, cols: int) -> str | int:
+def _read(token: object, square: int, cols: int) -> str | int:
+    if type(token) is int and abs(token) < 1000:
+        return token
     if token is None or (isinstance(token, str | int | float) and not isinstance(token, bool)):
         text = unicodedata.normalize("NFKC", str(token)[:40]).strip().rstrip("\ufe0f").lower()
         text = text.strip("_")  # underscores may pad a mark, as in _X_

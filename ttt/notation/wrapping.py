@@ -2,13 +2,19 @@
 
 import re
 import unicodedata
-from typing import Any
 
 LONGEST_TEXT = 5000
-BARS = "│┃║¦"
+PLAIN_SIGNS = str.maketrans(
+    "│┃║¦‘’“”−", "||||''\"\"-", "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0f"
+)
+ASSIGNMENT = re.compile(
+    r"""\A\s*[A-Za-z_][\w .:,|<>\[\]]*=\s*(new \w+[\[\] ]*)?(?=[\w.]*['"`\[({])"""
+)
+COMMENT = re.compile(r"""(?m)(^|(?<=[\[\](){},;])|(?<=['"`]) ) *(#|//|/\*).*""")
 CALL = re.compile(r"""(?:ttt\.)?Board\(\s*(['"])(.*?)\1((?:,\s*\w+\s*=\s*['"]?\w+['"]?)*)\s*\)""")
 SIZE_CAPTION = re.compile(r"\n\s*(?P<rows>\d+) by (?P<cols>\d+), (?P<k>\d+) in a row\s*$")
 TURN_CAPTION = re.compile(r"[\n,] *(?P<turn>[XO]) to (?:move|play)\s*$", re.IGNORECASE)
+TURN_COMMENT = re.compile(r"(#|//|/\*).*\b(?P<turn>[XO]) to (?:move|play)", re.IGNORECASE)
 
 
 def tidy(text: str) -> str:
@@ -16,16 +22,20 @@ def tidy(text: str) -> str:
     if len(text) > LONGEST_TEXT:
         raise ValueError(f"the text has {len(text):,} characters; the limit is {LONGEST_TEXT:,}")
     text = unicodedata.normalize("NFKC", text).replace("\\n", "\n")
-    text = re.sub("[\ufeff\u200b-\u200f\u2060\ufe0f]", "", re.sub(r"\r\n?", "\n", text))
-    text = text.translate(str.maketrans(BARS + "‘’“”−", "|" * len(BARS) + "''\"\"-"))
-    return re.sub(r"(?m)^ *```\w* *$\n?", "", text)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").translate(PLAIN_SIGNS)
+    return re.sub(r"(?m)^ *```\w* *$\n?", "", text) if "```" in text else text
 
 
-def unwrap(text: str) -> tuple[str, dict[str, Any]]:
-    """Take off quotes, `Board(...)` and captions, and return what they state."""
+def unwrap(text: str) -> tuple[str, dict[str, object]]:
+    """Take off code, quotes, `Board(...)` and captions, and return what they state."""
     stated: dict[str, str] = {}
+    if re.search(r"""['"`\[({]""", text):
+        if found := TURN_COMMENT.search(text):
+            stated = found.groupdict()
+        text = re.sub(r"""(?<=['"`)]);\s*\Z""", "", ASSIGNMENT.sub("", COMMENT.sub("", text)))
     if call := CALL.fullmatch(text.strip()):
-        text, stated = call[2], dict(re.findall(r"""(\w+)\s*=\s*['"]?(\w+)""", call[3]))
+        text = call[2]
+        stated |= dict(re.findall(r"""(\w+)\s*=\s*['"]?(\w+)""", call[3]))
         if unknown := stated.keys() - {"turn", "rows", "cols", "k"}:
             raise ValueError(f"Board has no argument called {unknown.pop()}")
     elif quoted := re.fullmatch(r"""\s*("{3}|'{3}|["'`])([^"'`]*)\1\s*""", text):
