@@ -1,5 +1,6 @@
 import io
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -62,6 +63,12 @@ def test_a_bad_folder_is_explained(tmp_path, capsys):
         (["--port", "9000"], "ttt-course"),
         (["mine", "--port", "9000"], "mine"),
         (["--port", "9000", "mine"], "mine"),
+        (["--port=9000", "mine"], "mine"),
+        (["-y", "mine"], "mine"),
+        (["--no-browser", "--custom-css", "mine"], "mine"),
+        (["--browser", "firefox"], "ttt-course"),
+        (["--watch", "True", "mine"], "mine"),
+        (["--ServerApp.port", "9000", "-y", "mine"], "mine"),
     ],
 )
 def test_options_pass_to_jupyterlab(tmp_path, monkeypatch, user, words, folder):
@@ -73,4 +80,43 @@ def test_options_pass_to_jupyterlab(tmp_path, monkeypatch, user, words, folder):
     assert Path.cwd() == tmp_path / folder
     lesson = f"--LabApp.default_url=/lab/tree/{course.FIRST_LESSON}"
     root = ["--allow-root"] * (user == 0)
-    assert launched.value.code[1:] == ["-m", "jupyterlab", lesson, *root, "--port", "9000"]
+    options = [word for word in words if word != "mine"]
+    assert launched.value.code[1:] == ["-m", "jupyterlab", lesson, *root, *options]
+
+
+def test_a_windows_code_page_is_enough(tmp_path):
+    def run(typed, *words):
+        command = [sys.executable, "-m", "ttt", *words]
+        env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        return subprocess.run(command, input=typed, env=env, capture_output=True, check=True).stdout
+
+    assert b"You lose." in run(b"\x81\n2\n8\n3\n")  # cp1252 has no character 0x81
+    assert b"Copied" in run(b"", "course", "--no-launch", tmp_path / "\u03b1\u03b2")
+    assert (tmp_path / "\u03b1\u03b2" / course.FIRST_LESSON).exists()
+
+
+ASKING_CHILD = """
+import sys, time
+try:
+    print("running", flush=True)
+    time.sleep(30)
+except KeyboardInterrupt:
+    time.sleep(0.5)  # longer than subprocess waits before it kills an interrupted child
+    sys.exit(int(input("status? ")))
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a process group")
+def test_ctrl_c_lets_the_child_ask_and_shut_down():
+    parent = (
+        "import signal, sys; from ttt.commands.course import run_to_the_end;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "sys.exit(run_to_the_end([sys.executable, '-c', sys.argv[1]]))"
+    )
+    command = [sys.executable, "-c", parent, ASKING_CHILD]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, text=True, start_new_session=True, **pipes) as process:
+        assert process.stdout.readline() == "running\n"
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.communicate("7\n") == ("status? ", "")
+    assert process.returncode == 7

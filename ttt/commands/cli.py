@@ -1,14 +1,14 @@
 """The `ttt` command."""
 
 import argparse
+import io
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from ..widgets.match import OPPONENTS
-from .course import copy_lessons, launch
+from .course import copy_lessons, launch, takes_value
 from .terminal import play_in_terminal
-
-BARE_FLAGS = ("--no-launch", "--no-browser", "--allow-root", "--debug")
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -31,17 +31,23 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def split_folder(words: list[str]) -> tuple[Path, list[str]]:
-    """DIR is the first word that cannot be the value of a JupyterLab option, as in --port 9000."""
+    """DIR is the first word that is not the value of a JupyterLab option, as in --port 9000."""
     for place, word in enumerate(words):
-        before = words[place - 1] if place else "--no-launch"
-        if not word.startswith("-") and (
-            before in BARE_FLAGS or "=" in before or before[:1] != "-"
-        ):
+        if not word.startswith("-") and not (place and takes_value(words[place - 1])):
             return Path(word).expanduser(), words[:place] + words[place + 1 :]
     return Path("ttt-course"), words
 
 
+def forgive_the_code_page() -> None:
+    """On Windows, a folder's name or a typed line may not fit the stream's encoding."""
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):  # a stream that has been read cannot change
+                stream.reconfigure(errors="backslashreplace")
+
+
 def main(argv: list[str] | None = None) -> int:
+    forgive_the_code_page()
     parser = make_parser()
     args, rest = parser.parse_known_args(argv)
     if args.command == "play":

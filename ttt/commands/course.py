@@ -1,11 +1,15 @@
 """Copying the lessons to a learner's folder, and opening JupyterLab there."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 FIRST_LESSON = "00_start_here.ipynb"
+# JupyterLab takes seconds to import, so it is asked only about other options than these.
+COMMON_FLAGS = ("--", "--no-browser", "--allow-root", "--debug")
+COMMON_SETTINGS = ("--port", "--ip")
 
 
 def lesson_files() -> list[Path]:
@@ -38,6 +42,17 @@ def copy_lessons(folder: Path) -> None:
     print(f"Copied {copied} file{'s' * (copied != 1)} to {folder}", flush=True)
 
 
+def takes_value(word: str) -> bool:
+    """Whether `word` is an option whose value JupyterLab expects to come next."""
+    if not word.startswith("-") or "=" in word or word in COMMON_FLAGS:
+        return False
+    if "." in word or word in COMMON_SETTINGS:  # a dot names a setting, as in --ServerApp.port
+        return True
+    from jupyterlab.labapp import LabApp
+
+    return word.lstrip("-") in LabApp.aliases or word.lstrip("-") not in LabApp.flags
+
+
 def launch(folder: Path, options: list[str]) -> int:
     command = [sys.executable, "-m", "jupyterlab"]
     if not any("default_url" in option for option in options):
@@ -47,4 +62,13 @@ def launch(folder: Path, options: list[str]) -> int:
     os.chdir(folder)
     if os.name == "posix":  # become JupyterLab, so that Ctrl-C and other signals reach it
         os.execv(sys.executable, command + options)
-    return subprocess.call(command + options)
+    return run_to_the_end(command + options)
+
+
+def run_to_the_end(command: list[str]) -> int:
+    """Ctrl-C reaches the child too, and it alone decides whether and when to stop."""
+    usual = signal.signal(signal.SIGINT, lambda *_: None)  # a child could inherit SIG_IGN
+    try:
+        return subprocess.call(command)
+    finally:
+        signal.signal(signal.SIGINT, usual)
