@@ -73,7 +73,7 @@ def _readings(
     places = sorted({i for line in lines for i, mark in enumerate(line) if mark != " "}) or [0]
     spacing = gcd(*(place - places[0] for place in places))
     # Taking off a margin takes empty columns with it.
-    dedented = places[0] == 0 and width not in (cols, 2 * cols - 1)
+    dedented = not width or (places[0] == 0 and width not in (cols, 2 * cols - 1))
     for step in (step for step in range(1, widest + 1) if spacing % step == 0):
         for start in range(places[0], places[0] - step * cols, -step):
             columns = range(start, start + step * cols, step)

@@ -58,7 +58,8 @@ def _between_rules(lines: list[str], rows: int) -> list[str]:
         if len(lines) == 2 * first + stride * (rows - 1) + 1:
             places = range(first, len(lines) - first, stride)
             others = {line.strip() for place, line in enumerate(lines) if place not in places}
-            alike = others == {""} or all(line.strip("| ") for line in others)
+            ruled = others == {""} or all(line.strip("| ") for line in others)
+            alike = ruled and (len(others) < 2 or "|" not in "".join(others))
             if all(map(RULE.fullmatch, others)) and (alike or stride > 2):
                 return [lines[place] for place in places]
     return []
