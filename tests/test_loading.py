@@ -76,6 +76,7 @@ def test_the_game_is_not_played(write, ending, capsys):
         "def fill():\n    add()\ndef add():\n    LINES.extend(range(3))\nfill()",
         "def fill(table):\n    table.extend(range(3))\nfill(LINES)",
         "def size():\n    print('hello')\n    return 3\nSIZE = size()\nLINES = list(range(SIZE))",
+        "for row in range(3):\n    LINES.append(row)\n    print(LINES)",
         "try:\n    from absent import LINES\nexcept ImportError:\n    LINES = [0, 1, 2]",
     ],
 )
@@ -134,6 +135,28 @@ def test_no_window_is_opened(write, monkeypatch, start):
     monkeypatch.setitem(sys.modules, "turtle", turtle)
     load(write(start + "\ndef draw():\n    return w"))
     assert turtle.opened == []
+
+
+def test_files_and_the_recursion_limit_are_left_alone(write):
+    scores, limit = write("3 wins", "scores.txt"), sys.getrecursionlimit()
+    load(
+        write(f"""
+        import os, pathlib, shutil, sys
+        sys.setrecursionlimit(12345)
+        SCORES = os.path.abspath({str(scores)!r})
+        def path():
+            return SCORES, sys.maxsize
+        os.remove(SCORES)
+        shutil.move(SCORES, SCORES + ".old")
+        pathlib.Path(SCORES).write_text("")
+        """)
+    ).path()
+    assert scores.read_text() == "3 wins" and sys.getrecursionlimit() == limit
+
+
+def test_loading_gives_no_warnings(write, recwarn):
+    assert load(write("def is_draw(result):\n    return result is 0")).is_draw(0)
+    assert not recwarn
 
 
 def test_loading_again_gives_the_new_code_and_lines(write):

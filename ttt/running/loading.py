@@ -8,6 +8,7 @@ import linecache
 import os
 import re
 import sys
+import warnings
 from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
@@ -43,7 +44,7 @@ def load(path: str | os.PathLike[str]) -> ModuleType:
     if file.suffix not in (".py", ".ipynb"):
         raise ValueError(f"load reads a .py or .ipynb file, not {file.name}")
     known, settings = set(sys.modules), (sys.path.copy(), sys.dont_write_bytecode)
-    with Guard() as guard:
+    with Guard() as guard, warnings.catch_warnings(action="ignore", category=SyntaxWarning):
         try:
             sys.path.append(str(file.parent))  # last, or their queue.py would hide Python's
             sys.dont_write_bytecode = True
