@@ -3,6 +3,7 @@
 import builtins
 import copy
 import getpass
+import io
 import queue
 import random
 import signal
@@ -11,10 +12,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from getpass import getpass as ask_quietly
 from math import inf
-from sys import exit as leave
-from time import sleep as nap
 
 import pytest
 from kernel import READY, running_kernel
@@ -35,7 +33,7 @@ def shared_state():
         "interpreter": (sys.getrecursionlimit(), sys.exception()),
         "signals": [signal.getsignal(number) for number in signal.valid_signals()],
         "builtins": dict(vars(builtins)),
-        "functions": (sys.exit, time.sleep, getpass.getpass, nap, leave, ask_quietly),
+        "functions": (sys.exit, time.sleep, getpass.getpass),
         "streams": [type(stream).__module__[:3] for stream in (sys.stdin, sys.stdout, sys.stderr)],
     }
 
@@ -71,10 +69,6 @@ def spin():
 
 def sleep_long():
     time.sleep(1000)
-
-
-def nap_long():
-    nap(1000)
 
 
 def plainly(work):
@@ -122,7 +116,7 @@ def test_values_and_errors_come_back():
 
 
 @pytest.mark.parametrize("catcher", CATCHERS)
-@pytest.mark.parametrize("stuck", [spin, sleep_long, nap_long])
+@pytest.mark.parametrize("stuck", [spin, sleep_long])
 def test_a_stall_is_ended_and_blamed(anywhere, stuck, catcher):
     error = anywhere(lambda: run(lambda: catcher(stuck), seconds=SOON)).error
     assert isinstance(error, Stalled) and error.seconds == SOON
@@ -146,7 +140,7 @@ def test_a_slow_search_is_not_a_stall(anywhere):
 
 def test_a_progress_function_replaces_the_default():
     assert isinstance(run(lambda: search(30), seconds=SOON, progress=int).error, Stalled)
-    assert run(lambda: nap(0.4), seconds=SOON, progress=time.perf_counter) == (None, None)
+    assert run(lambda: time.sleep(0.4), seconds=SOON, progress=time.perf_counter) == (None, None)
 
 
 @pytest.mark.parametrize("helper", [lambda: copy.deepcopy([[[0]]] * 9), lambda: search(3)])
@@ -185,11 +179,9 @@ def test_runaway_recursion(anywhere):
         (lambda: quit(), "called quit()"),
         (lambda: breakpoint(), "called breakpoint()"),
         (lambda: getpass.getpass(), "called getpass()"),
-        (lambda: ask_quietly(), "called getpass()"),
         (lambda: sys.stdin.readline(), "read from sys.stdin"),
         (lambda: list(sys.stdin), "read from sys.stdin"),
         (lambda: sys.exit(3), "tried to exit Python"),
-        (lambda: leave(), "tried to exit Python"),
     ],
 )
 def test_prompts_and_exits_end_the_work(anywhere, catcher, work, words):
@@ -263,6 +255,16 @@ def test_quiet_discards_only_the_learners_output(capsys):
         print("between calls")
     assert guard.printed == "out\nerr\n"
     assert capsys.readouterr() == ("other thread\nbetween calls\n", "")
+
+
+def test_a_stream_that_the_work_redirects_is_put_back():
+    def work():
+        sys.stdout = io.StringIO()
+        input()
+
+    stdout = sys.stdout
+    run(work)
+    assert sys.stdout is stdout
 
 
 def test_a_flood_is_cut_short_with_one_note(capsys):
@@ -390,7 +392,7 @@ def test_a_stall_that_ends_by_itself_leaves_nothing_pending(anywhere, monkeypatc
         with Guard() as guard:
             for _ in range(300):
                 pause = moments.choice([0, 0.001, 0.002, 0.02])
-                kinds.add(type(guard.call(lambda: nap(pause), seconds=0.001).error))  # noqa: B023
+                kinds.add(type(guard.call(lambda: time.sleep(pause), seconds=0.001).error))  # noqa: B023
         return kinds
 
     monkeypatch.setattr(watchdog, "TICK", 0.0005)

@@ -68,14 +68,17 @@ class Guard(Block):
         self._call.end(error)
 
     def _open(self) -> None:
-        self._watchdog = Watchdog()
-        self._watchdog.start()
-        stand_ins.install(self)
+        is_nested = any(isinstance(scope, Guard) for scope in here.scopes[:-1])
+        self._watchdog = None if is_nested else Watchdog()
+        if self._watchdog:
+            self._watchdog.start()
+            stand_ins.install(self)
 
     def _close(self) -> None:
-        stand_ins.remove(self)
-        self._watchdog.done.set()
-        self._watchdog.join()
+        if self._watchdog:
+            stand_ins.remove(self)
+            self._watchdog.done.set()
+            self._watchdog.join()
 
     def _censor(self, text: str) -> str:
         room, self._written = MOST_SHOWN - self._written, self._written + len(text)

@@ -10,9 +10,9 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from types import ModuleType
 from typing import Any
 
-from .blame import owner_of
 from .limits import Refused
 from .progress import ipython
 from .shield import shielded
@@ -20,6 +20,7 @@ from .stopping import calls, here, must_end
 
 ABSENT = object()  # IPython takes `exit` and `quit` out of the builtins
 _users: set[object] = set()
+_originals: dict[tuple[ModuleType, str], object] = {}
 _lock = threading.Lock()
 
 
@@ -72,6 +73,10 @@ class Output(StandIn):
     def writelines(self, lines: Iterable[str]) -> None:
         self.write("".join(lines))
 
+    def flush(self) -> None:
+        if not calls():  # a kernel waits for another thread at every flush
+            self._original.flush()
+
 
 class Unraisable(StandIn):
     @shielded
@@ -93,43 +98,40 @@ PLACES = [
 
 
 @lru_cache(maxsize=64)  # keeps it alive: `print` in another thread holds no reference of its own
-def _stand_in(kind: type[StandIn], original: object, name: str) -> StandIn:
-    return kind(original, name)
-
-
-def _learners_globals() -> list[dict[str, Any]]:
-    spaces = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
-    files = [(space, space.get("__file__")) for space in spaces]
-    own = [space for space, file in files if isinstance(file, str) and owner_of(file) == "learner"]
-    return [vars(sys.modules["__main__"]), *own]
+def _stand_in(kind: type[StandIn], original: object, module: ModuleType, name: str) -> StandIn:
+    return kind(original, f"sys.{name}" if module is sys else name)
 
 
 def install(user: object) -> None:
     """Every user does it all again, because a kernel puts its own `input` back for each cell."""
     with _lock:
         _users.add(user)
-        swaps = {}
         for module, name, kind in PLACES:
             found = getattr(module, name, ABSENT)
-            if (original := found._original if isinstance(found, StandIn) else found) is not None:
-                label = f"sys.{name}" if module is sys else name
-                vars(module)[name] = swaps[original] = _stand_in(kind, original, label)
+            if found is not None and not isinstance(found, StandIn):
+                _originals.setdefault((module, name), found)
+                setattr(module, name, _stand_in(kind, found, module, name))
+        # The notebook has names of its own for them: IPython's `exit`, `from time import sleep`.
+        swaps = {original: getattr(*place) for place, original in _originals.items()}
         if shell := ipython():
-            swaps[shell.exiter] = _stand_in(StandIn, shell.exiter, "exit")
-        kinds = set(map(type, swaps))
-        for space in _learners_globals():  # for `from time import sleep` and the like
-            for name, value in list(space.items()):
-                if type(value) in kinds and value in swaps:
-                    space[name] = swaps[value]
+            swaps[shell.exiter] = _stand_in(StandIn, shell.exiter, builtins, "exit")
+        notebook, kinds = vars(sys.modules["__main__"]), set(map(type, swaps))
+        for name, value in notebook.copy().items():
+            if type(value) in kinds and value in swaps:  # other values may not be hashable
+                notebook[name] = swaps[value]
 
 
 def remove(user: object) -> None:
     with _lock:
         _users.discard(user)
-        modules = {module for module, _, _ in PLACES}
-        for space in [] if _users else [*map(vars, modules), *_learners_globals()]:
-            for name, value in list(space.items()):
-                if issubclass(type(value), StandIn):
-                    space[name] = value._original
-                    if value._original is ABSENT:
-                        del space[name]
+        if _users:
+            return
+        for (module, name), original in _originals.items():
+            setattr(module, name, original)
+            if original is ABSENT:
+                delattr(module, name)
+        _originals.clear()
+        notebook = vars(sys.modules["__main__"])
+        for name, value in notebook.copy().items():
+            if issubclass(type(value), StandIn):
+                notebook[name] = value._original

@@ -16,7 +16,6 @@ from typing import Any, NoReturn, Self, TypeVar
 from .blame import is_learners
 from .shield import SHIELDED, shielded
 
-Result = TypeVar("Result")
 Error = TypeVar("Error", bound=BaseException)
 Tracer = Callable[[FrameType, str, Any], Any]
 
@@ -31,7 +30,7 @@ class Call:
     error: BaseException | None = None
     spare_lines: int = 1000  # for its `finally` and `with` blocks, once it has been ended
 
-    def run(self, work: Callable[[], Result], tracer: Tracer | None) -> Result:
+    def run(self, work: Callable[[], object], tracer: Tracer | None) -> object:
         scopes, depth, previous = here.scopes, len(here.scopes), sys.gettrace()
         try:
             scopes.append(self)

@@ -18,50 +18,25 @@ ROOM = 40  # frames that stopping needs, in code that has used up the recursion 
 
 
 class Watchdog(threading.Thread):
-    """Watches the thread that made it, and times the calls made directly in its current block."""
+    """Times the guarded calls of the thread that made it."""
 
     def __init__(self) -> None:
         super().__init__(name="ttt watchdog", daemon=True)
-        self.scopes, self.depth = here.scopes, len(here.scopes)
-        self.watched, self.done = threading.get_ident(), threading.Event()
+        self.scopes, self.watched = here.scopes, threading.get_ident()
+        self.done = threading.Event()
 
     def run(self) -> None:
+        timers: dict[Call, Timer] = {}
         while not self.done.wait(TICK):
-            for call in self.scopes[self.depth : self.depth + 1]:
-                if isinstance(call, Call):
-                    self._time(call)
+            calls = [scope for scope in self.scopes if isinstance(scope, Call)]
+            timers = {call: timers.get(call) or Timer(call) for call in calls}
+            for timer in timers.values():
+                timer.look(frames_in_call(sys._current_frames().get(self.watched)))
             if must_end(self.scopes):
                 sys.setrecursionlimit(sys.getrecursionlimit() + ROOM)
                 self._break_in()
                 self.done.wait(TICK)
                 sys.setrecursionlimit(sys.getrecursionlimit() - ROOM)
-
-    def _time(self, call: Call) -> None:
-        """Set `call.error` if it stalls. Return when it has ended, or has to."""
-        born: dict[FrameType, float] = {}
-        callees: dict[FrameType, int] = {}  # how many calls each frame was seen to make
-        seen, since = None, monotonic()
-        while call in self.scopes and not must_end(self.scopes):
-            now, frames = monotonic(), frames_in_call(sys._current_frames().get(self.watched))
-            old = [frame for frame in frames if frame in born]
-            born = {frame: born.get(frame, now) for frame in frames}
-            callees = {frame: callees.get(frame, 0) for frame in frames}
-            if old and old != frames:
-                callees[old[-1]] += 1
-            if call.progress:
-                seen, before = call.progress(), seen
-                since = since if seen == before else now
-            elif loops := [frame for frame in old if callees[frame] > MOST_CALLEES]:
-                since = min(since, born[loops[0]])  # what looked like a search was its helper
-            elif _opens_recursion(frames, len(old)):
-                since = now
-            if now - since > call.seconds:
-                # The fault is in a frame that has lasted, not in a helper that it has just called.
-                stuck = [frame for frame in frames if born[frame] < (since + now) / 2]
-                error = Stalled(call.seconds) if len(frames) < MOST_FRAMES else RecursionError()
-                call.error = call.error or located(error, stuck)
-            else:
-                self.done.wait(TICK)
 
     def _break_in(self) -> None:
         if WAKE and self.watched == threading.main_thread().ident:
@@ -73,6 +48,39 @@ class Watchdog(threading.Thread):
         # Nothing is called between the last test and the raise, so the thread cannot move on.
         if must_end(scopes) and isinstance(scopes[-1], Call) and self.scopes == scopes:
             raise_in_thread(*arguments)
+
+
+class Timer:
+    """Gives a call its error, once it has gone too long without progress."""
+
+    def __init__(self, call: Call) -> None:
+        self.call, self.last_progress = call, monotonic()
+        self.reading: object = None  # the last answer of `call.progress`
+        self.born: dict[FrameType, float] = {}
+        self.callees: dict[FrameType, int] = {}  # how many calls each frame was seen to make
+
+    def look(self, frames: list[FrameType]) -> None:
+        now, call = monotonic(), self.call
+        old = [frame for frame in frames if frame in self.born]
+        self.born = {frame: self.born.get(frame, now) for frame in frames}
+        self.callees = {frame: self.callees.get(frame, 0) for frame in frames}
+        if old and old != frames:
+            self.callees[old[-1]] += 1
+
+        if call.progress:
+            if (reading := call.progress()) != self.reading:
+                self.reading, self.last_progress = reading, now
+        elif loops := [frame for frame in old if self.callees[frame] > MOST_CALLEES]:
+            # What looked like a search was only this loop's helper.
+            self.last_progress = min(self.last_progress, self.born[loops[0]])
+        elif _opens_recursion(frames, len(old)):
+            self.last_progress = now
+
+        if now - self.last_progress > call.seconds and not call.error:
+            # The fault is in a frame that has lasted, not in a helper that it has just called.
+            stuck = [frame for frame in frames if self.born[frame] < (self.last_progress + now) / 2]
+            error = Stalled(call.seconds) if len(frames) < MOST_FRAMES else RecursionError()
+            call.error = located(error, stuck)
 
 
 def _opens_recursion(frames: list[FrameType], known: int) -> bool:
