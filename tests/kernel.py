@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty
 from time import monotonic, sleep
@@ -24,7 +24,8 @@ class Kernel:
         request = self.client.execute(code, allow_stdin=True, stop_on_error=False)
         self.messages, printed, deadline = [], "", monotonic() + PATIENCE
         while True:
-            assert not self.client.stdin_channel.msg_ready(), "the kernel asked for input"
+            with suppress(Empty):
+                assert not self.client.get_stdin_msg(timeout=0), "the kernel asked for input"
             assert self.manager.is_alive() and monotonic() < deadline, "the kernel died or hung"
             try:
                 message = self.client.get_iopub_msg(timeout=0.1)

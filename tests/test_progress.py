@@ -53,8 +53,8 @@ def test_a_background_thread_shows_none(kernel):
 
 
 def test_a_widgets_callback_shows_none(kernel):
-    kernel.run("""import comm
-comm.get_comm_manager().register_target("click", lambda *_: (work(), print("done", flush=True)))""")
+    kernel.run("""comms = get_ipython().kernel.comm_manager
+comms.register_target("click", lambda *_: (work(), print("done", flush=True)))""")
     click = {"comm_id": "1", "target_name": "click", "data": {}}
     kernel.client.shell_channel.send(kernel.client.session.msg("comm_open", click))
     messages = []
@@ -63,12 +63,22 @@ comm.get_comm_manager().register_target("click", lambda *_: (work(), print("done
     assert displays(messages) == [] and messages[-1]["content"]["text"] == "done\n"
 
 
-def test_nbval_passes_a_cell_that_was_quick_when_it_was_saved(tmp_path):
+def test_nbval_passes_whether_or_not_progress_was_shown_when_a_cell_was_saved(tmp_path):
     pytest.importorskip("nbval")
-    stored = nbformat.v4.new_output("stream", text="before\nafter\n")
-    code = SLOW_WORK + "print('before'); work(); print('after')"
-    cell = nbformat.v4.new_code_cell(code, outputs=[stored], execution_count=1)
-    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "lesson.ipynb")
+    output, cell = nbformat.v4.new_output, nbformat.v4.new_code_cell
+    quick = [output("stream", text="before\nafter\n")]
+    slow = [
+        output("stream", text="before\n"),
+        output("display_data"),
+        output("stream", text="after\n"),
+    ]
+    cells = [
+        cell(SLOW_WORK + "print('before'); work(); print('after')", outputs=quick),
+        cell("print('before'); print('after')", outputs=slow),
+    ]
+    for each in cells:
+        each.execution_count = 1  # nbval compares nothing in a cell that was never run
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "lesson.ipynb")
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "lesson.ipynb"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
