@@ -9,6 +9,8 @@ import os
 import re
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
@@ -43,24 +45,30 @@ def load(path: str | os.PathLike[str]) -> ModuleType:
         raise FileNotFoundError(f"there is no file {file}")
     if file.suffix not in (".py", ".ipynb"):
         raise ValueError(f"load reads a .py or .ipynb file, not {file.name}")
-    known, settings = set(sys.modules), (sys.path.copy(), sys.dont_write_bytecode)
-    with Guard() as guard, warnings.catch_warnings(action="ignore", category=SyntaxWarning):
-        try:
-            sys.path.append(str(file.parent))  # last, or their queue.py would hide Python's
-            sys.dont_write_bytecode = True
-            module = _load(file, guard)
-        finally:
-            sys.path[:], sys.dont_write_bytecode = settings
-            for name in set(sys.modules) - known:  # forget its neighbours, which may be edited
-                home = file.parent.joinpath(*name.split("."))
-                found = vars(sys.modules[name]).get("__file__", "")
-                if found in (f"{home}.py", str(home / "__init__.py")) or (
-                    found is None and home.is_dir()
-                ):
-                    del sys.modules[name]
+    no_warnings = warnings.catch_warnings(action="ignore", category=SyntaxWarning)
+    with Guard() as guard, no_warnings, _importing_from(file.parent):
+        module = _load(file, guard)
     if guard.interrupted:
         raise guard.interrupted
     return module
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Let the modules in `folder` be imported, and then forget them, since they may be edited."""
+    known, settings = set(sys.modules), (sys.path.copy(), sys.dont_write_bytecode)
+    try:
+        sys.path.append(str(folder))  # last, or their queue.py would hide Python's
+        sys.dont_write_bytecode = True
+        yield
+    finally:
+        sys.path[:], sys.dont_write_bytecode = settings
+        for name in set(sys.modules) - known:
+            home = folder.joinpath(*name.split("."))
+            file = vars(sys.modules[name]).get("__file__", "")
+            is_bare_folder = file is None and home.is_dir()
+            if is_bare_folder or file in (f"{home}.py", str(home / "__init__.py")):
+                del sys.modules[name]
 
 
 def _load(file: Path, guard: Guard, import_name: str = "") -> ModuleType:
