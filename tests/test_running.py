@@ -303,6 +303,10 @@ def test_nested_guards_each_keep_their_own_limit(anywhere, capsys):
     assert capsys.readouterr().out == ""
 
 
+def test_a_nested_guard_starts_no_thread():
+    assert run(lambda: run(threading.active_count).value) == run(threading.active_count)
+
+
 @pytest.mark.parametrize("catcher", CATCHERS)
 def test_stop_ends_the_block_even_if_it_is_caught(catcher):
     found = []

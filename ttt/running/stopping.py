@@ -2,6 +2,8 @@
 
 Each thread has a stack of scopes: `with` blocks, and the calls made in them. To end one, set its
 `error`. `unwind` then raises wherever that is safe, again and again until the scope has ended.
+It is reached in three ways: by a signal, from Stop or the watchdog; by a tripwire, when the
+learner's code catches the exception and carries on; and at the edges of a scope.
 """
 
 import signal
@@ -24,6 +26,8 @@ WAKE = getattr(signal, "SIGURG", None)  # a signal with no other use; Windows ha
 
 @dataclass(eq=False, slots=True)
 class Call:
+    """One run of a learner's code."""
+
     seconds: float
     progress: Callable[[], object] | None
     censor: Callable[[str], str]  # from what is printed to what may be shown
@@ -160,7 +164,7 @@ class Tripwire:
             return
         if frame.f_code.co_code[frame.f_lasti] == opmap["PUSH_EXC_INFO"]:  # a handler begins
             return
-        _, error, trail = sys.exc_info()
+        _, error, trail = sys.exc_info()  # a `finally` looks like an `except`, so both may run
         cleans_up = isinstance(error, Stop) and trail and trail.tb_frame is frame
         for call in calls()[:1]:
             call.spare_lines -= 1
