@@ -3,7 +3,10 @@
 const MARKED = "[data-click], [class*='ttt-click-']";
 const TYPED_IN = "input:not([type=checkbox]), select, textarea, [role=slider]";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const PLAY_BUTTONS = ["Play or pause", "Stop", "Repeat"];
+const PLAY_BUTTONS = {
+  3: ["Play or pause", "Stop", "Repeat"],
+  4: ["Play", "Pause", "Stop", "Repeat"], // in ipywidgets 7
+};
 
 // A widget cannot be given an attribute from Python, so a button carries its mark as a class.
 const markOf = (element) =>
@@ -20,16 +23,19 @@ function neighbour(panel, from, [right, down]) {
   for (const other of panel.querySelectorAll(MARKED)) {
     const [dx, dy] = [centre(other)[0] - x, centre(other)[1] - y];
     const [along, aside] = [dx * right + dy * down, Math.abs(dx * down + dy * right)];
-    if (other.getClientRects().length && along > 1 && aside < 2 * along && along + 3 * aside < least)
-      [nearest, least] = [other, along + 3 * aside];
+    const isAhead = other.getClientRects().length && along > 1 && aside < 2 * along;
+    if (isAhead && along + 3 * aside < least) [nearest, least] = [other, along + 3 * aside];
   }
   return nearest;
 }
 
-function listen(panel, model) {
+function listen(panel, model, signal) {
   const send = (kind, name, repeated) => {
     const stamp = Number(panel.querySelector("[data-stamp]").dataset.stamp);
-    model.send({ kind, name, repeated, stamp });
+    // A text box holds back what is typed while the kernel is busy, so a key could overtake it.
+    const box = panel.querySelector("input[type=text]:focus");
+    const typed = box ? { [box.labels[0]?.textContent]: box.value } : {};
+    model.send({ kind, name, repeated, stamp, typed });
   };
   const onClick = (event) => {
     const marked = event.target.closest(MARKED);
@@ -38,13 +44,14 @@ function listen(panel, model) {
     send("click", markOf(marked), event.detail > 1);
   };
   panel.addEventListener("click", onClick, true);
-  panel.addEventListener("keydown", (event) => {
+  const onKey = (event) => {
     const { key, target } = event;
+    if (!panel.contains(target)) return;
     const forNotebook = event.ctrlKey || event.metaKey || event.altKey || key === "Escape" ||
       (event.shiftKey && key === "Enter");
     panel.toggleAttribute("data-lm-suppress-shortcuts", !forNotebook);
     if (forNotebook) return;
-    event.stopPropagation();
+    if (!target.matches("[role=slider]")) event.stopPropagation();
     const presses = key === "Enter" || key === " ";
     if (presses && target.matches(MARKED)) send("click", markOf(target), event.repeat);
     else if (presses && target.matches("button, select, [type=checkbox]")) return;
@@ -54,7 +61,8 @@ function listen(panel, model) {
     else if (key in ARROWS) neighbour(panel, target, ARROWS[key]).focus();
     else return;
     event.preventDefault();
-  });
+  };
+  window.addEventListener("keydown", onKey, { capture: true, signal }); // ahead of the notebook
 }
 
 function lookAfter(panel) {
@@ -69,25 +77,31 @@ function lookAfter(panel) {
       held = null;
       (twin ?? panel).focus({ preventScroll: true });
     }
+    panel.querySelectorAll("[title=null]").forEach((part) => part.removeAttribute("title"));
     panel.querySelectorAll(".widget-play button:not([title])").forEach((button) => {
-      button.title = PLAY_BUTTONS[[...button.parentNode.children].indexOf(button)];
-      button.ariaLabel = button.title;
+      const all = [...button.parentNode.children];
+      button.ariaLabel = button.title = PLAY_BUTTONS[all.length][all.indexOf(button)];
     });
   };
-  new MutationObserver(tend).observe(panel, { childList: true, subtree: true, attributeFilter: ["style"] });
+  const changes = { childList: true, subtree: true, attributeFilter: ["style"] };
+  new MutationObserver(tend).observe(panel, changes);
   tend();
 }
 
 function render({ model, el }) {
+  const removal = new AbortController();
   const waiting = setInterval(() => {
     const panel = el.closest(".ttt"); // a view is made before it is put into its parent
     if (!panel) return;
     clearInterval(waiting);
     Object.assign(panel, { tabIndex: -1, role: "group", ariaLabel: model.get("title") });
-    listen(panel, model);
+    listen(panel, model, removal.signal);
     lookAfter(panel);
   }, 20);
-  return () => clearInterval(waiting);
+  return () => {
+    clearInterval(waiting);
+    removal.abort();
+  };
 }
 
 export default { render };

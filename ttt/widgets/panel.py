@@ -63,11 +63,17 @@ class Panel(w.VBox):  # type: ignore[misc]
         self._actions["click", name] = action, hasty
 
     def move_on(self) -> None:
-        """Call this after drawing a new state: gestures made on earlier ones no longer count."""
+        """Call this as a new state is drawn: gestures made on earlier ones no longer count."""
         self.stamp += 1
         self._stamp.value = f'<i data-stamp="{self.stamp}"></i>'
 
-    def receive(self, kind: str, name: str, stamp: int, repeated: bool = False) -> None:
+    def receive(
+        self, kind: str, name: str, stamp: int, repeated: bool = False, typed: Any = ()
+    ) -> None:
+        """Act on a gesture. `typed` maps the label of the box in use to its text."""
+        for part in _parts_of(self) if typed else ():
+            if isinstance(part, w.Text) and part.description in typed:
+                part.value = typed[part.description]
         name, *detail = name.split(":", 1) if kind == "click" else [name]
         action, hasty = self._actions.get((kind, name), (None, False))
         if action and (hasty or (stamp == self.stamp and not repeated)):
