@@ -33,8 +33,9 @@ class PracticeTree(Panel):
         rules = [("alpha ≥ beta", ">="), ("alpha > beta", ">")]
         self.cut = w.Dropdown(options=rules, value=cut, description="Cut when")
         self.cut.layout.width = "210px"
-        for control in (self.seed, self.cut):
-            self.watch(control, self.restart)
+        self.watch(self.seed, self.restart)
+        self.watch(self.cut, self._pose)
+        self.on_key("Enter", self.check)
         actions = {"Check": self.check, "Show answer": self.reveal, "New tree": self._next_seed}
         self.buttons = {text: self.button(text, action) for text, action in actions.items()}
         self.drawing = w.HTML(layout={"width": "100%"})
@@ -45,13 +46,8 @@ class PracticeTree(Panel):
         self.restart()
 
     def restart(self) -> None:
-        self.problem = Problem.seeded(self.seed.value, *self.shape, self.cut.value)
-        self.drawing.value = self.still().svg()
         self._enter({}, set())
-        self.say(
-            f"Search from left to right, and cut when {self.problem.rule}. Press the circle on "
-            "each branch that is cut. Beside each triangle you visit, type the best value it saw."
-        )
+        self._pose()
 
     def check(self) -> None:
         typed = {path: box.value for path, box in self.values.items()}
@@ -69,10 +65,23 @@ class PracticeTree(Panel):
         nodes = self.problem.solution.graph.nodes
         values = {path: f"{data['bound'] or ''}{data['value']}" for path, data in nodes.items()}
         self._enter(values, {(*path, move) for path in nodes for move in nodes[path]["pruned"]})
+        self._point_at(None)
         self.say(f"This is the answer. Alpha-beta looks at {self._leaves()}.")
 
     def still(self) -> Scene:
         return self._picture().scene(key=False)
+
+    def _pose(self) -> None:
+        self.problem = Problem.seeded(self.seed.value, *self.shape, self.cut.value)
+        self.drawing.value = self.still().svg()
+        self._instruct()
+
+    def _instruct(self) -> None:
+        self._point_at(None)
+        self.say(
+            f"Search from left to right, and cut when {self.problem.rule}. Press the circle on "
+            "each branch that is cut. Beside each triangle you visit, type the best value it saw."
+        )
 
     def _picture(self) -> TreePicture:
         return TreePicture(game_tree(self.problem.tree), width=930, gap=44)
@@ -84,7 +93,6 @@ class PracticeTree(Panel):
         self.seed.value += 1
 
     def _enter(self, values: dict[Any, str], cuts: set[Any]) -> None:
-        self._point_at(None)
         for path, box in self.values.items():
             box.value = values.get(path, "")
         for path, button in self.cuts.items():
@@ -98,18 +106,26 @@ class PracticeTree(Panel):
         """Every seed gives the same shape, so the controls are placed once, in search order."""
         picture, controls = self._picture(), [self.drawing]
         scene = picture.scene(key=False)
+
+        def at(x: float, y: float, width: float) -> dict[str, str]:
+            """In percent, so that the controls keep their places when the picture shrinks."""
+            parts = {"left": x / scene.width, "top": y / scene.height, "width": width / scene.width}
+            return {name: f"{part:.2%}" for name, part in parts.items()}
+
         for path in sorted(picture.places):
             (x, y), node = picture.places[path], picture.board(path)
             if path:
                 parent, above = picture.board(path[:-1]), picture.places[path[:-1]]
                 name = f"cut branch {path[-1] + 1} of {parent.name}"
-                centre = x + (above[0] - x) * 0.25, y + (above[1] + 26 - y) * 0.25
-                layout = {"left": f"{centre[0] - 10:.0f}px", "top": f"{centre[1] - 12:.0f}px"}
-                self.cuts[path] = w.ToggleButton(description=name, layout=layout)
+                layout = at(x + (above[0] - x) * 0.25, y + (above[1] + 26 - y) * 0.25 - 2, 20)
+                self.cuts[path] = w.ToggleButton(description=name, tooltip=name, layout=layout)
                 controls.append(self.cuts[path].add_class("ttt-branch"))
             if not node.is_over:
-                layout = {"left": f"{x + 19:.0f}px", "top": f"{y - 1:.0f}px", "width": "36px"}
+                layout = at(x + 19, y + 13, 36)
                 self.values[path] = w.Text(description=f"value of {show(node)}", layout=layout)
                 controls.append(self.values[path])
-        size = {"width": f"{scene.width:.0f}px", "height": f"{scene.height:.0f}px"}
+        for control in controls[1:]:
+            self.watch(control, self._instruct)  # a verdict is about the answers as they were
+        narrowest = 80 + 25 * self.shape[0] ** self.shape[1]  # any less, and the circles collide
+        size = {"width": "100%", "max_width": f"{scene.width:.0f}px", "min_width": f"{narrowest}px"}
         return w.Box(controls, layout=size).add_class("ttt-canvas")
