@@ -145,8 +145,8 @@ def browser() -> None:
         lab.run_code("from ttt import play\nplay()")
         replies = []
         for _ in range(10):  # the message is the last thing that a reply changes
-            replies += [click("empty", ".ttt > .widget-html:last-child") for _ in range(3)]
-            click("New game", ".ttt > .widget-html:last-child")
+            replies += [click("empty", ".widget-html:has(.ttt-say)") for _ in range(3)]
+            click("New game", ".widget-html:has(.ttt-say)")
         lab.run_code("from ttt import *\nstep(alphabeta, Board('XOX.O....'))")
         steps = [click("Next", ".widget-html:has(.ttt-panel)") for _ in range(150)]
     for what, times in (("click to reply", replies), ("a step on 101 nodes", steps)):

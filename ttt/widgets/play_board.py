@@ -1,9 +1,11 @@
 """`play`: a board to play on."""
 
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape
-from typing import Any
+from inspect import signature
+from typing import Any, TypeVar
 
 import ipywidgets as w
 
@@ -12,14 +14,18 @@ from ..pictures.drawing import scene_of
 from ..pictures.glyphs import boards_scene
 from ..pictures.scene import Scene
 from ..players import best_move
-from ..position import Grid, Player, Position
+from ..position import OTHER, Move, Player, Position, Search, is_grid, marks_fall
+from ..running.guard import FLOOD_NOTE, MOST_KEPT
 from ..running.limits import TooBig
-from ..search import alphabeta, minimax
+from ..search import alphabeta, expectimax, minimax
+from ..solver import has_usual_rules
 from ..watching.tracing import count
-from ..watching.wording import move_name
-from .faces import GridFace, ListFace
-from .match import ENDINGS, OPPONENTS, Match
+from .commentary import key_to_hints, post_mortem, status
+from .faces import Face, places_of, position_html
+from .match import OPPONENTS, Fault, Match
 from .panel import Panel, checkbox, row
+
+Result = TypeVar("Result")
 
 EMPTY = Board()
 COUNTER = ThreadPoolExecutor(max_workers=1)  # counts nodes while the game goes on
@@ -46,7 +52,9 @@ def play(
         if opponent not in OPPONENTS:
             raise ValueError(f"an opponent is a function or one of {list(OPPONENTS)}")
         opponent = OPPONENTS[opponent]
-    side = getattr(board, "turn", "X") if side is None else str(side).upper()
+    side = (
+        ("O" if getattr(board, "turn", "") == "O" else "X") if side is None else str(side).upper()
+    )
     return PlayBoard(Match(board, side, opponent, seconds), hints, counts)
 
 
@@ -55,113 +63,136 @@ class PlayBoard(Panel):
         super().__init__("play board")
         self.match, start = match, match.history[0]
         self.counting: Future[None] | None = None
-        is_small = isinstance(start, Grid) and start.empties <= 9
+        self._is_small, self._trouble = _is_small(start), ""
         opponents = {
-            ("perfect" if is_small else "search") if name == "perfect" else name: player
+            "search" if player is best_move and not self._is_small else name: player
             for name, player in OPPONENTS.items()
         }
         if match.opponent not in opponents.values():
             opponents["your function"] = match.opponent
         self.side = self._menu("You play", ["X", "O"], match.side, self.new_game)
-        self.first = self._menu("Who starts", ["X", "O"], start.turn, self.new_game)
+        first = "O" if start.turn == "O" else "X"
+        self.first = self._menu("Who starts", ["X", "O"], first, self.new_game)
+        self.first.layout.display = None if _either_may_start(start) else "none"
         self.opponent = self._menu("Opponent", opponents, match.opponent, self._reply)
         self.hints = self.watch(checkbox("Hints", hints), self.refresh)
         self.counts = self.watch(checkbox("Node counts", counts), self.refresh)
         self.undo_button = self.button("Undo", self.undo)
         self.new_game_button = self.button("New game", self.new_game)
-        self.score, self.effort = w.HTML(), w.HTML()
-        is_grid = isinstance(start, Grid)
-        self.face = GridFace(self, start, self.choose) if is_grid else ListFace(self, self.choose)
+        self.retry_button = self.stamped_button("Try again", self._reply)
+        self.score, self.effort, self.notes = w.HTML(), w.HTML(), w.HTML()
+        self.face = Face(self, start, self.choose)
         self.squares = self.face.squares
-        self._from_empty = isinstance(start, Board) and start.empties == len(start.cells)
-        controls = [self.side, *[self.first] * self._from_empty, self.opponent]
-        controls += [row(self.hints, self.counts), row(self.undo_button, self.new_game_button)]
-        column = w.VBox([*controls, self.score, self.effort], layout={"width": "330px"})
-        self.fill(w.HBox([self.face.view, column], layout={"flex_flow": "row wrap"}), self.message)
+        for digit in range(10):
+            self.on_key(str(digit), partial(self._choose_digit, digit))
+        controls = [self.side, self.first, self.opponent, row(self.hints, self.counts)]
+        controls += [row(self.undo_button, self.new_game_button, self.retry_button)]
+        size = {"flex": "1 1 226px", "max_width": "330px"}
+        column = w.VBox([*controls, self.score, self.effort], layout=size)
+        top = w.HBox([self.face.view, column], layout={"flex_flow": "row wrap"})
+        self.fill(top, self.message, self.notes)
         self.refresh()
 
     @property
     def board(self) -> Any:
         return self.match.board
 
-    def choose(self, move: Any) -> None:
-        if self.board.turn != self.match.side and not self.board.is_over:
+    def choose(self, move: Move) -> None:
+        if self.match.is_waiting:
             self._reply()  # the opponent failed last time, so ask it again
         elif move in self.board.moves:
-            self.match.move(move)
-            if self.opponent.label not in ("perfect", "greedy", "random"):
-                self.face.show(self.match, {}, None)
-                self.say("Thinking…")
+            self._attempt(partial(self.match.move, move))
             self._reply()
 
     def undo(self) -> None:
         self.match.undo()
-        self.refresh()
+        self.refresh(moved=True)
 
     def new_game(self) -> None:
         start = self.match.history[0]
-        if self._from_empty:
-            size = {"rows": start.rows, "cols": start.cols, "k": start.k}
-            start = type(start)(turn=self.first.value, **size)
-        self.match.new_game(start, self.side.value)
-        self.refresh()
+        if _either_may_start(start) and start.turn != self.first.value:
+            start = type(start)(turn=self.first.value, rows=start.rows, cols=start.cols, k=start.k)
+        self.match.set_up(start, self.side.value)
+        self._reply()
 
-    def refresh(self) -> None:
+    def refresh(self, moved: bool = False) -> None:
         match, tally = self.match, self.match.tally
-        blunder, lesson = self._post_mortem() if match.result == "lost" else (None, "")
-        hints = match.hints() if self.hints.value else {}
-        self.face.show(match, hints, blunder)
-        if self.hints.value and not match.result and len(hints) < len(self.board.moves):
-            lesson = "A move without a hint could not be solved in time."
-        self.say(match.fault or f"{self._status()} {lesson}".strip(), bool(match.fault))
+        places = self._study(partial(places_of, self.board)) or {}
+        hints = (self._study(match.hints) if self.hints.value else None) or {}
+        blunder, lesson = self._study(partial(post_mortem, match)) or (None, "")
+        if moved:
+            self.move_on()
+        self.face.show(match, places, hints, blunder)
+        self.retry_button.layout.display = None if match.is_waiting else "none"
+        fault, self._trouble = match.fault or self._trouble, ""
+        news = status(match, with_method=match.opponent is not best_move or not self._is_small)
+        self.say(f"{fault}\n{news} {lesson}".strip(), bool(fault))
         self.score.value = f"Won {tally['won']}, drawn {tally['drawn']}, lost {tally['lost']}"
+        self._annotate(None if fault else hints, blunder)
         self._start_counting()
 
     def still(self) -> Scene:
-        if self.hints.value and isinstance(self.board, Board):
-            return boards_scene([self.board], hints=self.match.hints())
+        if self.hints.value and is_grid(self.board) and not marks_fall(self.board):
+            hints, places = self._study(self.match.hints) or {}, self.face.targets.items()
+            return boards_scene([self.board], hints={s: hints[m] for s, m in places if m in hints})
         return scene_of(self.board)
+
+    def _annotate(self, hints: dict[Move, str] | None, blunder: int | None) -> None:
+        match, notes = self.match, []
+        if self.hints.value and hints is not None and not match.result:
+            notes.append(f'<div class="ttt-quiet">{key_to_hints(match, hints)}</div>')
+        if blunder is not None and not has_usual_rules(self.board):
+            notes.append(f"You played it here:{position_html(match.history[blunder])}")
+        if match.printed:
+            cut = FLOOD_NOTE if len(match.printed) >= MOST_KEPT else ""
+            notes.append(f'<pre class="ttt-printed">{escape(match.printed[:MOST_KEPT])}{cut}</pre>')
+        self.notes.value = "".join(notes)
 
     def _menu(self, name: str, options: Any, value: Any, action: Any) -> Any:
         options = list(options.items()) if isinstance(options, dict) else options
         menu = w.Dropdown(description=name, options=options, value=value, layout={"width": "220px"})
         return self.watch(menu, action)
 
+    def _choose_digit(self, digit: int) -> None:
+        """Where a move has two digits, the first of them would play another."""
+        moves = self.board.moves
+        if digit in moves and not any(isinstance(move, int) and move > 9 for move in moves):
+            self.choose(digit)
+
+    def _attempt(self, work: Callable[[], Result]) -> Result | None:
+        """A failure is kept for the next `refresh` to report."""
+        try:
+            return work()
+        except Fault as fault:
+            self._trouble = self._trouble or str(fault)
+        except KeyboardInterrupt:
+            self._trouble = "Interrupted."
+        return None
+
+    def _study(self, work: Callable[[], Result]) -> Result | None:
+        return self._attempt(lambda: self.match.run(work))
+
     def _reply(self) -> None:
         self.match.opponent = self.opponent.value
-        self.match.reply()
-        self.refresh()
-
-    def _status(self) -> str:
-        match, news = self.match, ""
-        if match.played and (before := match.history[-2]).turn != match.side:
-            method = (
-                f" It {match.method}." if match.method and self.opponent.label == "search" else ""
-            )
-            news = f"{before.turn} played {move_name(before, match.played[-1])}.{method} "
-        return news + ENDINGS.get(match.result or "", f"Your move, as {match.side}.")
-
-    def _post_mortem(self) -> tuple[int | None, str]:
-        try:
-            found = self.match.losing_move()
-        except TooBig:
-            return None, "The move that lost lies too far back to find in time."
-        if found is None:
-            return None, "The game was lost before your first move."
-        number, better = found
-        board = self.match.history[number]
-        played = move_name(board, self.match.played[number])
-        return number, f"The move that lost was {played}; {move_name(board, better)} was safe."
+        is_instant = self._is_small and self.match.opponent in OPPONENTS.values()
+        if self.match.is_waiting and not is_instant:
+            self.face.show(self.match, {}, {}, None)
+            self.say("Thinking…")
+        self._attempt(self.match.reply)
+        self.refresh(moved=True)
 
     def _start_counting(self) -> None:
-        asked = [board for board in self.match.history[:-1] if board.turn != self.match.side]
+        match = self.match
+        asked = [board for board in match.history[:-1] if board.turn == OTHER[match.side]]
         wanted = self._wanted = asked[-1] if asked and self.counts.value else None
         waiting = "Counting…" if asked else "Counts appear after the opponent's move."
         self.effort.value = waiting if self.counts.value else ""
+        effort = _effort if has_usual_rules(wanted) else _effort.__wrapped__
+        searches = (expectimax,) if match.has_chance else (minimax, alphabeta)
 
         def work() -> None:
             if self._wanted is wanted:
-                text = _effort(wanted) if isinstance(wanted, Grid) else _effort.__wrapped__(wanted)
+                text = effort(wanted, searches)
                 if self._wanted is wanted:  # the game may have moved on meanwhile
                     self.effort.value = text
 
@@ -169,15 +200,27 @@ class PlayBoard(Panel):
             self.counting = COUNTER.submit(work)
 
 
+def _is_small(board: Any) -> bool:
+    return has_usual_rules(board) and board.empties <= 9
+
+
+def _either_may_start(board: Any) -> bool:
+    """Whether it is an empty grid that is made just as a `Board` is."""
+    if not is_grid(board) or board.cells.strip("."):
+        return False
+    return list(signature(type(board)).parameters) == list(signature(Board).parameters)
+
+
 @lru_cache(maxsize=256)
-def _effort(board: Any) -> str:
-    limit = 600_000 if isinstance(board, Grid) and board.empties <= 9 else 50_000
-    lines = ["Nodes needed for the last reply:"]
-    for name, search in (("minimax", minimax), ("alpha-beta", alphabeta)):
+def _effort(board: Any, searches: tuple[Search, ...]) -> str:
+    limit = 600_000 if is_grid(board) and board.cells.count(".") <= 9 else 50_000
+    lines = ["Nodes needed to choose the last reply with"]
+    for search in searches:
         try:
-            lines.append(f"{name} {count(search, board, max_nodes=limit).nodes:,}")
+            nodes = f"{count(best_move, board, search, max_nodes=limit).nodes or 0:,}"
         except TooBig:
-            lines.append(f"{name} over {limit:,}")
-        except Exception as error:  # a learner's game may be faulty, and this thread has no log
-            lines.append(f"{name} raised {escape(type(error).__name__)}")
-    return f"{lines[0]}<br>{', '.join(lines[1:])}"
+            nodes = f"over {limit:,}"
+        except (Exception, SystemExit) as error:  # a game may be faulty, and this thread has no log
+            nodes = f"it raised {escape(type(error).__name__)}"
+        lines.append(f"best_move(board, {search.__name__}): {nodes}")
+    return "<br>".join(lines)

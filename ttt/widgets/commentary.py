@@ -1,0 +1,75 @@
+"""What the play board says about a match."""
+
+from ..position import CHANCE, OTHER, SIGN, Move
+from ..running.limits import TooBig
+from ..solver import has_usual_rules
+from ..watching.wording import move_name, number
+from .match import ENDINGS, Match
+
+MOST_TOLD = 8  # moves in one status
+
+
+def status(match: Match, with_method: bool) -> str:
+    """What has happened since the person's last move, and what happens next."""
+    news: list[str] = []
+    method = f" It {match.method}." if match.method and with_method else ""
+    for board, move in reversed(list(zip(match.history, match.played, strict=False))):
+        if board.turn == match.side:
+            break
+        if board.turn == CHANCE:
+            odds = number(100 * board.odds[move])
+            news.insert(0, f"Chance picked {move_name(board, move)} ({odds}% likely).")
+        else:
+            news.insert(0, f"{board.turn} played {move_name(board, move)}.{method}")
+            method = ""
+    if len(news) > MOST_TOLD:
+        news[:-MOST_TOLD] = ["…"]
+    if match.result and abs(score := match.board.score) not in (0, 1):
+        news.append(f"Your score is {number(SIGN[match.side] * score)}.")
+    if match.is_waiting:
+        return " ".join([*news, f"It is still {match.board.turn}'s turn: press Try again."])
+    return " ".join([*news, ENDINGS.get(match.result or "", f"Your move, as {match.side}.")])
+
+
+def key_to_hints(match: Match, hints: dict[Move, str]) -> str:
+    key = "A hint shows how the game ends if both sides then play their best."
+    if match.has_chance:
+        key = "A hint is your expected score if both sides then play their best."
+    elif has_usual_rules(match.board):
+        key += (
+            " Its number counts only the winner's moves, from now: “win\xa0in\xa01” wins at once."
+        )
+    missing = len(hints) < len(match.board.moves)
+    return key + " A move without a hint could not be solved in time." * missing
+
+
+def post_mortem(match: Match) -> tuple[int | None, str]:
+    """For a lost game: the index in `played` of the move to blame, and what is known of it."""
+    if match.result != "lost" or match.has_chance:
+        return None, ""
+    try:
+        found = match.losing_move()
+    except TooBig as stop:
+        return (
+            (None, "") if match.has_chance else (stop.partial, _short_of_proof(match, stop.partial))
+        )
+    if match.has_chance:  # it was met while looking back
+        return None, ""
+    if found is None:
+        return None, "The game was lost before your first move."
+    index, better = found
+    board = match.history[index]
+    played = move_name(board, match.played[index])
+    return index, f"The move that lost was {played}; {move_name(board, better)} was safe."
+
+
+def _short_of_proof(match: Match, index: int) -> str:
+    board, move, winner = match.history[index], match.played[index], OTHER[match.side]
+    blocks = [other for other in board.moves if not match.loses_at_once(board, other)]
+    known = f"After your {move_name(board, move)}, {winner} could force a win."
+    if blocks and move not in blocks:
+        known = (
+            f"Your {move_name(board, move)} let {winner} win at once; "
+            f"{move_name(board, blocks[0])} would have stopped that."
+        )
+    return f"{known} There was no time to find out if the game was lost already."
