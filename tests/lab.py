@@ -27,6 +27,11 @@ KERNEL_IS_IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
     return kernel?.status === "idle" && kernel.connectionStatus === "connected";
 }"""
+SET_FIRST_CELL = """code =>
+    jupyterapp.shell.currentWidget.model.cells.get(0).sharedModel.setSource(code)"""
+EXECUTE = """async code => { await jupyterapp.shell.currentWidget.sessionContext.session.kernel
+    .requestExecute({code}).done; }"""
+LIVE_WIDGET = ".ttt[role=group]"  # it gets the role once it has its keys
 
 
 class Lab:
@@ -37,27 +42,39 @@ class Lab:
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }"
         self.page.evaluate(script, [name, args])
 
-    def open(self, name: str) -> None:
+    def open(self, name: str, notebook_7: bool = False) -> None:
         """Open a notebook as the only one, after ending the last one's kernel."""
         self.page.evaluate("async () => window.jupyterapp?.serviceManager.sessions.shutdownAll()")
-        workspace = secrets.token_hex(4)
-        self.page.goto(f"{self.address}/lab/workspaces/{workspace}/tree/{name}?token={self.token}")
+        place = "notebooks" if notebook_7 else f"lab/workspaces/{secrets.token_hex(4)}/tree"
+        self.page.goto(f"{self.address}/{place}/{name}?token={self.token}")
         self.page.wait_for_function(KERNEL_IS_IDLE)
 
     def run_all(self) -> None:
         self.command("notebook:run-all-cells")
         self.page.wait_for_function(KERNEL_IS_IDLE)
 
-    def run_code(self, code: str) -> None:
+    def run_code(self, code: str, notebook_7: bool = False) -> str:
+        """Run `code`, which shows a widget, in a new notebook. Returns its name."""
         name = f"scratch-{secrets.token_hex(4)}.ipynb"
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         notebook = nbformat.v4.new_notebook(
             cells=[nbformat.v4.new_code_cell(code)], metadata=kernel
         )
         nbformat.write(notebook, self.folder / name)
-        self.open(name)
+        self.open(name, notebook_7)
         self.run_all()
-        self.page.locator(".ttt[role=group]").first.wait_for()  # it has its keys
+        self.page.locator(LIVE_WIDGET).first.wait_for()
+        return name
+
+    def run_instead(self, code: str) -> None:
+        """Replace the first cell, which is much quicker than starting another kernel."""
+        self.page.evaluate(SET_FIRST_CELL, code)
+        self.command("notebook:clear-all-cell-outputs")
+        self.run_all()
+        self.page.locator(LIVE_WIDGET).first.wait_for()
+
+    def run_unseen(self, code: str) -> None:
+        self.page.evaluate(EXECUTE, code)
 
 
 @contextmanager
@@ -80,6 +97,7 @@ def running_lab(home: Path) -> Iterator[Lab]:
     }
     command = [sys.executable, "-m", "ttt", "course", str(home / "course"), "--no-browser"]
     command += ["--port", str(port), "--LabApp.expose_app_in_browser=True"]
+    command += ["--JupyterNotebookApp.expose_app_in_browser=True"]
     command += ["--LabApp.extension_manager=readonly"]  # the default one goes online
     with (home / "server.log").open("w") as log:
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
