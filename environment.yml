@@ -5,7 +5,8 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.13
-  - ipywidgets>=8.1.2
+  - ipykernel>=6.17.1,!=7.0.*,!=7.1.*,!=7.2.*,!=7.3.*
+  - ipywidgets>=7.7.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.8.4
   - nbval>=0.11
@@ -14,6 +15,7 @@ dependencies:
   - tqdm>=4.66.2
   # For the tests.
   - hypothesis>=6.100
+  - notebook>=7.2
   - pypdf>=4.2
   - pytest>=8.2
   - pip
