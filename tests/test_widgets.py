@@ -26,7 +26,7 @@ from ttt import (
     random_player,
 )
 from ttt.classroom.worksheet import Problem
-from ttt.widgets import match
+from ttt.widgets import luck, match
 from ttt.widgets.luck import roll, think_with_luck
 
 
@@ -319,6 +319,11 @@ def test_chance_is_rolled_by_its_odds_and_told():
     assert 700 < [roll(Dice(turn="chance")) for _ in range(1000)].count(3) < 800
 
 
+@pytest.mark.parametrize("side, words", [("X", "is 3. You win."), ("O", "is −3. You lose.")])
+def test_a_score_is_told_from_your_side(side, words):
+    assert said(press(play(board=Tree([3], side), side=side), 0)).startswith(f"Your score {words}")
+
+
 def test_the_opponent_plays_the_odds():
     tree = Tree([Chance([-9, 3], [0.1, 0.9]), Chance([1, -2], [0.1, 0.9])], turn="O")
     game = play(board=tree, side="X", counts=True)
@@ -343,6 +348,8 @@ def test_a_game_of_chance_that_is_too_large_says_so(monkeypatch):
     game = play(board=Long(rolls=40), hints=True)
     assert "could not be solved in time" in game.notes.value
     assert "too little time for expectimax" in think_with_luck(game.board, 0.02)[1]
+    monkeypatch.setattr(luck, "expectimax", lambda board: luck.expectimax(board))  # never ends
+    assert think_with_luck(Tree([Chance([5, 6]), Chance([1, 2]), 4], "O"), 0.2)[0] == 1
     assert play(board=Long(turn="chance")).board.turn == "X"
 
 

@@ -42,6 +42,7 @@ def play(
     """A board on which you play `side`; by default, whoever is to move.
 
     Where the game is too large to solve, the default opponent thinks for `seconds`.
+    The arrow keys move about the board, and a digit plays that move.
 
     >>> game = play()
     >>> game.squares[0].click()
