@@ -85,7 +85,7 @@ class Board(Grid, Solvable):
             return self._children[move]
         square = self._legal(move)
         cells = self.cells[:square] + self.turn + self.cells[square + 1 :]
-        child = self._with(cells, OTHER[self.turn])
+        child = self.with_cells(cells, OTHER[self.turn])
         if len(cells) <= 9:  # a larger game has too many positions to keep
             self._children[square] = child
         return child
@@ -94,10 +94,10 @@ class Board(Grid, Solvable):
         """The one board that stands for all rotations and reflections of this one."""
         views = symmetries(self.rows, self.cols)
         cells = max("".join([self.cells[square] for square in view]) for view in views)
-        return self._with(cells, self.turn)
+        return self.with_cells(cells, self.turn)
 
-    def _with(self, cells: str, turn: str) -> Self:
-        """Another board of the same game, which may be a subclass with rules of its own."""
+    def with_cells(self, cells: str, turn: str) -> Self:
+        """Any board of the same game, possible or not. A subclass keeps its own rules."""
         game: Any = type(self)
         board: Self = unchecked_board(cells, turn, self.rows, self.cols, self.k, game)
         return board

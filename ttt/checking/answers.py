@@ -7,7 +7,7 @@ from typing import Any
 
 from ..position import Grid
 from ..running.blame import blame
-from ..watching.values import is_number
+from ..watching.wording import is_number
 from .report import RIGHT, UNATTEMPTED, WRONG, Report
 
 IDLE_OPERATIONS = ("RESUME", "NOP", "RETURN_VALUE")

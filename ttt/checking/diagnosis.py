@@ -8,7 +8,8 @@ from typing import Any
 from ..board import Board, lines_of
 from ..position import OTHER, SIGN
 from ..watching.tracing import Trace, trace
-from ..watching.values import is_number, sign_of
+from ..watching.values import sign_of
+from ..watching.wording import is_number
 from .exam import Exam, silence, truth
 
 Finding = tuple[str, str]  # the kind of mistake, and a sentence on it

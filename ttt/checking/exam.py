@@ -14,7 +14,8 @@ from ..position import SIGN
 from ..running.blame import blame, place_of
 from ..running.guard import Guard
 from ..running.limits import Clock, Stalled
-from ..watching.values import is_number, sign_of
+from ..watching.values import sign_of
+from ..watching.wording import is_number
 
 # Easy positions come first, except that 6 empty squares come before 4 and 5. In strict order, a
 # table kept between calls would fill with exact values from the bottom up and never show a fault.

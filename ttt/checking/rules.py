@@ -12,7 +12,7 @@ from ..running.blame import blame
 from ..running.guard import Guard
 from ..tree import fault_in_odds
 from ..watching.snapshots import fields_of, state_of
-from ..watching.values import is_number
+from ..watching.wording import is_number
 from .report import INTERRUPTED, RIGHT, WRONG, Report
 
 MOST_POSITIONS = 6_000  # past this, the rest of a game is sampled

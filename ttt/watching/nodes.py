@@ -4,7 +4,10 @@ from array import array
 from dataclasses import dataclass, field
 from types import CodeType
 
-from .snapshots import follows_protocol
+from ..position import Position
+from .boards import moves_ahead
+from .node import Node
+from .snapshots import state_of
 from .watcher import Function, Watcher
 
 PROTOCOL_NAMES = {"turn", "moves", "is_over", "score", "play", "winner", "cells"}
@@ -29,38 +32,70 @@ class Nodes:
         return len(self.calls) - len(set(self.parents) - {-1})
 
 
-def find_nodes(log: Watcher, start: object) -> Nodes:
+def find_nodes(log: Watcher, start: Position | None) -> Nodes:
     """If nothing recursed, `family` is empty and the one node is the outermost function."""
     family = _recursive_family(log) or _family_by_name(log)
     if not family:
         named = [call for call, function in enumerate(log.called) if not function.anonymous]
         nodes = _collect(log, set(), (named or [0])[0])
-        if follows_protocol(start) and start.is_over and log.called:  # type: ignore[attr-defined]
+        if start is not None and start.is_over and log.called:
             nodes.family = {log.called[nodes.calls[0]]}  # a finished game needs no recursion
         return nodes
     tops = _top_calls(log, family)
-    if len(tops) == 1 or min(log.callers[top] for top in tops) < 0:
-        return _collect(log, family, -1)
-    # A function that tries each move and calls the search on it is doing the root's work.
+    ahead = {moves_ahead(board, start) for board in log.boards_given(tops[0])}
     root = log.callers[tops[0]]
     while root > 0 and (log.called[root].anonymous or not _is_under(log, tops[-1], root)):
         root = log.callers[root]
+    if root < 0 or (len(tops) == 1 and (1 not in ahead or log.called[root].anonymous)):
+        return _collect(log, family, -1)
+    # A function that tries each move and calls the search on it is doing the root's work.
     nodes = _collect(log, family, root)
-    first = log.positions.get(tops[0])
-    nodes.driver = first is not None and first == log.positions.get(root)
+    nodes.driver = 0 in ahead and 1 not in ahead and not _moves_on_entry(log, nodes, start)
     return nodes
+
+
+def make_nodes(log: Watcher, found: Nodes) -> list[Node]:
+    """The tree in the order of the search, each node with the events that belong to it."""
+    nodes: list[Node] = []
+    tops = [call for call, parent in zip(found.calls, found.parents, strict=True) if parent == 0]
+    callers = {log.called[log.callers[top]] for top in tops}
+    for event in log.events:
+        if (number := found.owners[event.call]) < 0:
+            continue
+        is_own, is_search = event.call == found.calls[number], event.function in found.family
+        if number == len(nodes):
+            node = Node(is_search=is_search, exit=log.exits.get(event.call))
+            if nodes:
+                node.parent = parent = nodes[max(0, found.parents[number])]
+                node.depth, node.opened_at = parent.depth + 1, len(parent.events)
+                parent.children.append(node)
+            nodes.append(node)
+        if is_own or is_search or event.function in callers:
+            node = nodes[number]
+            if event.kind == "call" and (is_own or is_search and not event.function.anonymous):
+                node.arguments = (
+                    event.variables | node.arguments if node.events else event.variables
+                )
+            node.events.append(event)
+    return nodes
+
+
+def _moves_on_entry(log: Watcher, nodes: Nodes, start: Position | None) -> bool:
+    """Is the search called once for each move, on the board before it, to play it itself?"""
+    tops = [number for number, parent in enumerate(nodes.parents) if parent == 0]
+    firsts = [nodes.calls[top + 1] for top in tops if top in nodes.parents[top + 1 : top + 2]]
+    boards = {state_of(log.boards_given(call)) for call in firsts}
+    return start is not None and len(tops) == len(start.moves) and len(boards) == len(firsts)
 
 
 def _collect(log: Watcher, family: set[Function], root: int) -> Nodes:
     nodes = Nodes(family=family)
     called, calls, parents, owners = log.called, nodes.calls, nodes.parents, nodes.owners
-    for call, (function, above) in enumerate(zip(called, log.callers, strict=True)):
+    for call, (function, above) in enumerate(zip(called, log.callers, strict=False)):
         owner = owners[above] if above >= 0 else -1
+        is_inner = owner >= 0 and called[above] in family
         if call == root or (
-            function in family
-            and not (
-                owner >= 0 and called[above] in family and function.handed_over_by[called[above]]
-            )
+            function in family and not (is_inner and function.handed_over_by.get(called[above]))
         ):
             calls.append(call)
             parents.append(owner)

@@ -1,66 +1,44 @@
-"""Copies of a running function's position and variables, safe from what it does next."""
+"""Copies of a running function's values, safe from what it does next."""
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable
 from contextlib import suppress
+from enum import Enum
 from functools import cached_property
-from itertools import chain
 from numbers import Real
-from types import FrameType, ModuleType
 from typing import Any, cast
 
 from ..board import unchecked_board
 from ..notation import read_position
-from ..position import CHANCE, Grid
+from ..position import CHANCE, Grid, Position
 from ..solver import position_of
 from ..tree import Tree
 
 UNCHANGING = {int, float, str, bool, type(None)}
+IMMUTABLE = (Grid, Tree, Enum)
+TURNS = ("X", "O", CHANCE)
+MOST_ITEMS = 17  # a 4 by 4 board, with an unused place 0
 
 
 def follows_protocol(thing: Any) -> bool:
-    if isinstance(thing, Grid | Tree):
-        return True
+    if type(thing) in UNCHANGING:
+        return False
     with suppress(Exception):  # the object may be half built, and looking must disturb nothing
-        return (
-            hasattr(type(thing), "play")
-            and thing.turn in ("X", "O", CHANCE)
-            and not callable(thing.moves)
-        )
+        return hasattr(type(thing), "play") and thing.turn in TURNS and not callable(thing.moves)
     return False
 
 
-def as_position(thing: Any) -> Any:
-    """`thing` if it is a position, a `Board` copied from it if it holds nine cells, else None."""
+def as_position(thing: Any) -> Position | None:
+    """`thing` if it is a position, a `Board` copied from it if it reads as one, else None."""
     if follows_protocol(thing):
-        return thing
+        return cast(Position, thing)
     if type(thing) is list and len(thing) == 10:
         thing = thing[1:]  # some tutorials number the squares from 1, and leave place 0 unused
     is_array = type(thing).__name__ == "ndarray"
     if is_array or (isinstance(thing, list | tuple | str | dict) and len(thing) in (3, 9)):
         with suppress(ValueError):
-            return unchecked_board(read_position(thing, None, 3, 3, 3)[0])
+            return cast(Position, unchecked_board(read_position(thing, None, 3, 3, 3)[0]))
     return None
-
-
-def find_position(frame: FrameType) -> tuple[Any, Any]:
-    """The position that a call works on, and the object that it was read from.
-
-    That may be an argument, something inside one (`self.game.board`), or a global.
-    """
-    variables, code = frame.f_locals, frame.f_code
-    own = [variables[name] for name in code.co_varnames + code.co_freevars if name in variables]
-    named = (frame.f_globals.get(name) for name in code.co_names)
-    for thing in chain(map(position_of, own), _parts(own), _parts(_parts(own)), named):
-        if (position := as_position(thing)) is not None:
-            return position, thing
-    return None, None
-
-
-def _parts(things: Iterable[Any]) -> Iterator[Any]:
-    for thing in things:
-        if not isinstance(thing, ModuleType | type):
-            yield from thing if type(thing) is tuple else getattr(thing, "__dict__", {}).values()
 
 
 def fields_of(thing: object) -> dict[str, Any]:
@@ -74,7 +52,7 @@ def fields_of(thing: object) -> dict[str, Any]:
 
 def state_of(thing: Any, levels: int = 6) -> Hashable:
     """A copy to compare by, also for a class that defines no equality or that holds an array."""
-    if type(thing) in UNCHANGING or isinstance(thing, Grid | Tree):
+    if type(thing) in UNCHANGING or isinstance(thing, IMMUTABLE):
         return cast(Hashable, thing)
     if not levels:
         return id(thing)
@@ -94,7 +72,9 @@ def same_position(one: Any, other: Any) -> bool:
 
 
 class Summary(str):
-    """Stands in for a value that is too large to copy."""
+    """Stands in for a value that is too large to copy. `fields` has a small object's numbers."""
+
+    fields: dict[str, object] = {}
 
     def __repr__(self) -> str:
         return str(self)
@@ -102,17 +82,27 @@ class Summary(str):
 
 def freeze(value: Any, levels: int = 2) -> Any:
     """A small copy of `value`."""
-    if type(value) in UNCHANGING or isinstance(value, Grid | Tree):
+    if type(value) in UNCHANGING or isinstance(value, IMMUTABLE):
         return value
     if isinstance(value, list | tuple | dict | set):
-        if not levels or len(value) > 16 or isinstance(value, set):
+        if not levels or len(value) > MOST_ITEMS or isinstance(value, set):
             return Summary(f"{type(value).__name__} of {len(value):,}")
         if isinstance(value, dict):
             return {key: freeze(item, levels - 1) for key, item in value.items()}
-        items = [freeze(item, levels - 1) for item in value]
+        items = [item if type(item) in UNCHANGING else freeze(item, levels - 1) for item in value]
         return items if isinstance(value, list) else tuple(items)
-    if type(value).__module__ == "numpy" and getattr(value, "size", 17) in range(17):
+    if type(value).__module__ == "numpy" and getattr(value, "size", -1) in range(43):
         return value.tolist()
-    if isinstance(value, Real) or follows_protocol(value):
+    if isinstance(value, Real) or follows_protocol(value := position_of(value)):
         return value
     return Summary(type(value).__name__)
+
+
+def freeze_result(value: object) -> Any:
+    """A result may be an object that holds the score, such as `Choice(move, score)`."""
+    frozen = freeze(value)
+    if isinstance(frozen, Summary) and 0 < len(fields := fields_of(value)) <= MOST_ITEMS:
+        plain = {name: freeze(item) for name, item in fields.items()}
+        frozen = Summary(f"{frozen}({', '.join(f'{k}={v!r}' for k, v in plain.items())})")
+        frozen.fields = plain
+    return frozen

@@ -1,26 +1,39 @@
 """A recorded search as a list of steps that can be walked in either direction."""
 
+import dis
+from collections import deque
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
 from linecache import getline
 from types import CodeType
-from typing import Any
+from typing import Literal
 
-from .nodes import Nodes
-from .watcher import Event, Watcher
+from .node import Node, Path
+from .watcher import Event, Function, Variables
+
+Kind = Literal["call", "line", "cut", "return", "error", "wait"]
+Meaning = Literal["alpha", "beta", "best"]
+JUMPS = {"POP_TOP", "POP_ITER", "JUMP_FORWARD", "NOP", "EXTENDED_ARG"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Step:
     """One moment in a search, just after `line` has run."""
 
-    kind: str  # "call", "line", "cut", "return" or "error"; in `caller`, "wait"
-    node: tuple[Any, ...]
+    kind: Kind  # "wait" only in `caller`
+    at: Node
     code: CodeType
     line: int
-    variables: dict[str, Any]
+    variables: Variables
     changed: tuple[str, ...]  # the variables that the line changed
     caller: "Step | None"  # where the parent node is waiting
     nodes: int  # visited so far
+    news: tuple[Meaning, float] | None = None  # what has just taken on the best value so far
+
+    @property
+    def node(self) -> Path:
+        return self.at.path
 
     @property
     def source(self) -> str:
@@ -30,46 +43,109 @@ class Step:
         return f"Step({self.kind!r}, node={self.node})"
 
 
-def make_steps(log: Watcher, nodes: Nodes, graph: Any) -> list[Step]:
-    paths, steps = list(graph), list[Step]()
-    previous: dict[int, Event] = {}  # by call
-    latest: dict[int, Event] = {}  # by node
-    callers: dict[int, Step | None] = {}
-    visited, final = -nodes.driver, None
+class Walk:
+    """Turns the nodes' events into `steps`, in the order in which they happened."""
 
-    def step(kind: str, at: Event, now: Event, changed: tuple[str, ...] = ()) -> Step:
-        node, code = nodes.owners[at.call], log.called[at.call].code
-        return Step(
-            kind, paths[node], code, at.line, now.variables, changed, callers[node], visited
-        )
+    def __init__(self, nodes: list[Node], window: tuple[str, str] | None, counted: bool) -> None:
+        self.steps: list[Step] = []
+        self._visited = 0 if counted else -1
+        self._meanings: dict[str, Meaning] = dict.fromkeys(_names_of_best(nodes), "best")
+        if window:
+            self._meanings |= {window[0]: "alpha", window[1]: "beta"}
+        self._hidden = _still_outside(nodes)
+        if nodes:
+            self._visit(nodes[0], None)
 
-    for event in log.events:
-        node, function = nodes.owners[event.call], log.called[event.call]
-        is_node = node >= 0 and nodes.calls[node] == event.call
-        if not is_node and (node < 0 or function not in nodes.family or function.anonymous):
-            continue
-        before = previous.get(event.call)
-        if before and before.kind == "line":
-            old, new = before.variables, event.variables
-            changed = tuple(n for n in new if n not in old or _differ(old[n], new[n]))
-            steps.append(step("line", before, event, changed))
-        if is_node and event.kind == "call":
-            waiting = latest.get(nodes.parents[node])
-            callers[node] = step("wait", waiting, waiting) if waiting else None
-            visited += 1
-            steps.append(step("call", event, event))
-        elif is_node and event.kind == "return":
-            if graph.nodes[paths[node]]["pruned"]:
-                # Mark the `break` if that is what ended the loop, and otherwise the `return`.
-                cuts = [s for s in steps[-3:] if s.node == paths[node] and s.source == "break"]
-                at = event._replace(line=cuts[-1].line) if cuts else event
-                steps.append(step("cut", at, event))
-            steps.append(step("return", event, event))
-        previous[event.call] = latest[node] = final = event
-    if log.error and final:
-        steps.append(step("error", final, final))
-    return steps
+    def _visit(self, node: Node, caller: Step | None) -> None:
+        self._visited += 1
+        steps, waiting = self.steps, deque(node.children)
+        seen: list[float | None] = []
+        previous: dict[int, Event] = {}  # by call
+
+        def step(kind: Kind, at: Event, now: Event, changed: tuple[str, ...] = ()) -> Step:
+            variables, hidden = now.variables, self._hidden[now.function]
+            if hidden:
+                variables = {name: it for name, it in variables.items() if name not in hidden}
+            code = at.function.code
+            return Step(kind, node, code, at.line, variables, changed, caller, self._visited)
+
+        steps.append(step("call", node.events[0], node.events[0]))
+        for count, event in enumerate(node.events, 1):
+            before, previous[event.call] = previous.get(event.call), event
+            if before and before.kind == "line" and not event.function.anonymous:
+                steps.append(
+                    step("line", before, event, _changed(before.variables, event.variables))
+                )
+                if seen and steps[-1].changed:
+                    steps[-1].news = self._news(steps[-1], seen)
+            while waiting and waiting[0].opened_at == count:
+                self._visit(waiting[0], step("wait", event, event))
+                seen.append(waiting.popleft().passed_up)
+        if node.exit:
+            if node.pruned:
+                steps.append(step("cut", _leaving(node), node.exit))
+            steps.append(step("return", node.exit, node.exit))
+
+    def _news(self, step: Step, seen: list[float | None]) -> tuple[Meaning, float] | None:
+        maximises, values = step.at.maximises, [value for value in seen if value is not None]
+        if len(values) < len(seen) or (maximises is None and len(set(values)) > 1):
+            return None
+        best = max(values) if maximises else min(values)
+        allowed = ("best", {True: "alpha", False: "beta", None: None}[maximises])
+        for name in step.changed:
+            meaning = self._meanings.get(name)
+            if meaning and meaning in allowed and step.variables[name] == best:
+                return meaning, best
+        return None
 
 
-def _differ(old: Any, new: Any) -> bool:
-    return old is not new and (old == new) is not True
+def _changed(old: Variables, new: Variables) -> tuple[str, ...]:
+    if old is new:
+        return ()
+    return tuple(
+        name
+        for name, value in new.items()
+        if name not in old or (old[name] is not value and (old[name] == value) is not True)
+    )
+
+
+def _names_of_best(nodes: list[Node]) -> set[str]:
+    """Variables that always end as the best of a call's children, and could not be its move."""
+    names: set[str] | None = None
+    told_apart = False
+    for node in nodes[:300]:
+        if node.exit and node.is_search and node.seen and node.value == node.best_seen:
+            ends = node.exit.variables.items()
+            holding = {name for name, it in ends if type(it) in (int, float) and it == node.value}
+            names = holding if names is None else names & holding
+            told_apart |= node.value not in [child.move for child in node.children]
+    return names if names and told_apart else set()
+
+
+def _still_outside(nodes: list[Node]) -> dict[Function, set[str]]:
+    """Globals and attributes that were watched in case they changed, and never did."""
+    firsts: dict[Function, Variables] = {}
+    still: dict[Function, set[str]] = {}
+    for node in nodes:
+        for event in node.events:
+            if (function := event.function) not in firsts:
+                firsts[function], still[function] = event.variables, set(function.outside)
+            if names := still[function]:
+                names -= {n for n in names if event.variables[n] != firsts[function][n]}
+    return still
+
+
+def _leaving(node: Node) -> Event:
+    """The `break` that ended a node's loop, if one did, and otherwise its `return`."""
+    after = node.events[node.children[-1].opened_at :]
+    breaks = [event for event in after if event.line in _jump_lines(event.function.code)]
+    return (breaks or node.events)[-1]
+
+
+@lru_cache(maxsize=32)
+def _jump_lines(code: CodeType) -> set[int | None]:
+    """The lines that do nothing but leave a loop."""
+    steps = dis.get_instructions(code)
+    lines = groupby(steps, lambda step: step.positions.lineno if step.positions else None)
+    runs = [(line, {step.opname for step in run}) for line, run in lines]
+    return {line for line, _ in runs} - {line for line, names in runs if names - JUMPS}

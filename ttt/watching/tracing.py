@@ -1,17 +1,25 @@
 """`count` and `trace`: run any recursive search, and report what it did."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 from ..position import Search, require_hashable_moves, whole_number
-from ..running.blame import blame
+from ..running.blame import blame, place_of
 from ..running.limits import TooBig
+from ..solver import solve
+from .boards import shape_of
+from .node import Node
 from .nodes import Nodes, find_nodes
+from .reading import Convention, read_positions, read_values
 from .snapshots import as_position
-from .steps import Step, make_steps
+from .steps import Step, Walk
+from .values import BARE, numbers_in
 from .watcher import Watcher
+from .wording import is_number
 
 NOT_FOLLOWED = (
     "no function was seen to call itself, so there are no nodes to count. "
@@ -26,34 +34,57 @@ class Count:
     value: Any
     nodes: int | None
     leaves: int | None
+    is_value: bool = field(default=True, kw_only=True)  # and not, for all that was seen, a move
 
     def __repr__(self) -> str:
+        result = f"{'value' if self.is_value else 'returned'} {self.value!r}"
         if self.nodes is None:
-            return f"value {self.value!r}, but {NOT_FOLLOWED}"
+            return f"{result}, but {NOT_FOLLOWED}"
         leaves = "1 leaf" if self.leaves == 1 else f"{self.leaves:,} leaves"
-        return f"value {self.value!r}, {self.nodes:,} node{'s' * (self.nodes != 1)}, {leaves}"
+        return f"{result}, {self.nodes:,} node{'s' * (self.nodes != 1)}, {leaves}"
 
 
 @dataclass(repr=False, eq=False)
 class Trace(Count):
-    """A `Count` with the whole recording."""
+    """A `Count` with the whole recording. `tree` holds its nodes in the order of the search."""
 
-    steps: list[Step]
-    graph: Any
+    tree: list[Node]
+    convention: Convention
     error: BaseException | None
+
+    @cached_property
+    def graph(self) -> Any:
+        from .graphs import as_graph  # imported late, so that tracing loads without networkx
+
+        return as_graph(self.tree)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        is_counted = self.nodes is None or self.nodes >= len(self.tree)
+        steps = Walk(self.tree, self.convention.window, is_counted).steps
+        if self.error and steps:
+            last = (
+                steps[-1].caller if steps[-1].kind == "return" and steps[-1].caller else steps[-1]
+            )
+            event = last.at.events[-1]
+            end = replace(last, code=event.function.code, line=event.line, nodes=steps[-1].nodes)
+            steps.append(replace(end, kind="error", changed=(), news=None))
+        return steps
 
     @property
     def problem(self) -> str:
         """A sentence on why the recording is incomplete, or "" if it is complete."""
         if isinstance(self.error, TooBig):
-            return f"The search {str(self.error).removeprefix('solve ')}"
+            return str(self.error)
+        if isinstance(self.error, KeyboardInterrupt):
+            return f"You stopped the search in {place_of(self.error) or 'the package.'}"
         if self.error:
             return f"The search {blame(self.error)}"
         return f"Here {NOT_FOLLOWED}" if self.nodes is None else ""
 
     def __repr__(self) -> str:
         if self.error:
-            return f"{self.problem}\nNodes recorded until then: {len(self.graph):,}"
+            return f"{self.problem}\nNodes recorded until then: {len(self.tree):,}"
         return super().__repr__()
 
 
@@ -66,10 +97,14 @@ def count(
     >>> count(alphabeta, Board("XOX.O...."))
     value 0, 101 nodes, 39 leaves
     """
-    log, nodes, _ = _watch(search, board, args, named, max_nodes, detailed=False)
-    result = Count(log.value, *_totals(nodes))
+    start = as_position(board)
+    log = watch(search, board, args, named, max_nodes, detailed=False)
+    found = find_nodes(log, start)
+    result = Count(log.value, *_totals(found), is_value=_is_value(log, found, start))
     if isinstance(log.error, TooBig):
         log.error.partial = result
+    if isinstance(log.error, SystemExit):  # raised again, it would end the kernel
+        raise RuntimeError(f"The search {blame(log.error)}")
     if log.error:
         raise log.error
     return result
@@ -83,32 +118,56 @@ def trace(search: Search, board: Any, *args: Any, max_nodes: int = 25_000, **nam
     >>> recording.graph.nodes[(1,)]["pruned"]
     (1, 2)
     """
-    from .graphs import search_tree  # imported late, so that counting loads without networkx
+    if (start := as_position(board)) is not None:
+        require_hashable_moves(start)
+    log = watch(search, board, args, named, max_nodes, detailed=True)
+    found = find_nodes(log, start)
+    run = read_positions(log, found, start, turn_known=start is board)
+    convention, is_value = read_values([run]), _is_value(log, found, start)
+    return Trace(log.value, *_totals(found), run.nodes, convention, log.error, is_value=is_value)
 
-    log, nodes, start = _watch(search, board, args, named, max_nodes, detailed=True)
-    graph = search_tree(log, nodes, start)
-    return Trace(log.value, *_totals(nodes), make_steps(log, nodes, graph), graph, log.error)
 
-
-def _watch(
-    search: Search, board: Any, args: Any, named: Any, max_nodes: int, detailed: bool
-) -> tuple[Watcher, Nodes, Any]:
+def watch(
+    search: Search,
+    board: object,
+    args: tuple[object, ...],
+    named: dict[str, object],
+    max_nodes: int,
+    detailed: bool,
+) -> Watcher:
     if not callable(search):
         raise TypeError(f"give the search itself, as in count(minimax, board), not {search!r:.40}")
-    log = Watcher(whole_number("max_nodes", max_nodes, 1, 10**9), detailed)
-    start = as_position(board)
-    saved = deepcopy(board) if start is not None and isinstance(board, list) else None
-    if detailed and start is not None:
-        require_hashable_moves(start)
-    stopped = True
-    try:
+    log = Watcher(whole_number("max_nodes", max_nodes, 1, 10**9), detailed, shape_of(board))
+    with _restored(board, log):
         log.run(partial(search, board, *args, **named))
-        stopped = isinstance(log.error, TooBig)
-    finally:
-        if saved and stopped:  # the search had no chance to undo its moves
-            board[:] = saved
-    return log, find_nodes(log, start), start
+    return log
+
+
+@contextmanager
+def _restored(board: object, log: Watcher) -> Iterator[None]:
+    """A search that is stopped has no chance to undo its moves on the learner's list."""
+    saved = deepcopy(board) if isinstance(board, list) else []
+    yield
+    if isinstance(board, list) and isinstance(log.error, TooBig | KeyboardInterrupt):
+        board[:] = saved
 
 
 def _totals(nodes: Nodes) -> tuple[int | None, int | None]:
     return (nodes.total, nodes.leaves) if nodes.family else (None, None)
+
+
+def _is_value(log: Watcher, found: Nodes, start: Any) -> bool:
+    """Whether the result is a number that the search passed up, and no move."""
+    if not (is_number(result := log.value) and found.family):
+        return False
+    root, same = found.calls[0], (result, -result)
+    if log.called[root].code is solve.__code__:
+        return True
+    exits = [(call, event) for call, event in log.exits.items() if found.owners[call] >= 0]
+    own = [numbers_in(e.returned) for call, e in exits if call == root]
+    below = [numbers_in(e.returned) for call, e in exits if found.parents[found.owners[call]] == 0]
+    moves = start.moves if start is not None else range(9)
+    if result not in moves and result - 1 not in moves:
+        return any(value in same for numbers in own + below for value in numbers.values())
+    is_own = log.called[root] in found.family and any(it.get(BARE) in same for it in own)
+    return is_own and (not below or any(numbers.get(BARE) in same for numbers in below))

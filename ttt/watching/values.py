@@ -1,96 +1,186 @@
-"""Working out what a search's return values mean, whichever convention it follows."""
+"""What results mean: where the score is, how it is passed up, and whose side it is from."""
 
-from numbers import Real
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
-from ..position import SIGN
+from ..position import SIGN, Position
+from .node import Node
+from .snapshots import Summary
+from .wording import is_number
 
-# What turns a returned value into one from X's side, for each side to move.
-VIEWS = {"X": {"X": 1, "O": 1}, "O": {"X": -1, "O": -1}, "mover": SIGN}
-WINDOW_NAMES = (("alpha", "beta"), ("α", "β"), ("a", "b"))
+Vote = TypeVar("Vote")
+BARE = object()  # the place of a number that is returned on its own
 
 
-def is_number(value: object) -> bool:
-    return type(value) in (int, float) or (isinstance(value, Real) and not isinstance(value, bool))
+class View(NamedTuple):
+    """What turns a value into one from X's side, where X is to move and where O is."""
+
+    at_x: int
+    at_o: int
+
+    @property
+    def negates(self) -> bool:
+        return self.at_x != self.at_o
+
+    def sign(self, turn: str | None) -> int | None:
+        return {"X": self.at_x, "O": self.at_o}.get(turn or "", None if self.negates else self.at_x)
+
+
+FROM_X, FROM_MOVER = View(1, 1), View(1, -1)
+VIEWS = (FROM_X, View(-1, -1), FROM_MOVER, View(-1, 1))
+
+
+class Ending(NamedTuple):
+    """A finished game, and the value that a call gave it."""
+
+    score: float
+    value: float
+    turn: str
+
+    def from_x(self, view: View) -> float:
+        return self.value * (view.sign(self.turn) or 0)
 
 
 def sign_of(value: float) -> int:
     return int(value > 0) - int(value < 0)
 
 
-def window(variables: dict[str, Any]) -> tuple[Any, Any]:
-    """Alpha and beta, or a pair of Nones."""
-    for low, high in WINDOW_NAMES:
-        if is_number(variables.get(low)) and is_number(variables.get(high)):
-            return variables[low], variables[high]
-    return None, None
+def side_of(node: Node) -> Hashable:
+    """Nodes with the same side are taken to play the same part."""
+    return node.board.turn if node.board else node.depth % 2
 
 
-def add_values(graph: Any) -> None:
-    """From each node's `returned`, set its `value`, `bound`, `sign` and `maximises`."""
-    parts = {node: _numbers_in(data.get("returned")) for node, data in graph.nodes.items()}
-    places = dict.fromkeys(place for numbers in parts.values() for place in numbers)
-    readings = [(place, view) for place in places or [None] for view in VIEWS]
-    place, view = max(readings, key=lambda reading: _fit(graph, parts, *reading))
-    for node, data in graph.nodes.items():
-        value, board = parts[node].get(place, parts[node].get(None)), data["board"]
-        turn = board.turn if board is not None else "XO"[len(node) % 2]
-        sign = VIEWS[view][turn]
-        data.update(value=value, bound=None, sign=sign, maximises=sign == SIGN[turn])
-        # Without children, a value is a score or an estimate, unless it came out of a table.
-        searched = graph.succ[node] or (
-            board is not None and not board.is_over and not data["limited"]
-        )
-        if value is not None and data["alpha"] is not None and searched:
-            low, high = value <= data["alpha"], value >= data["beta"]
-            if low != high and abs(value) != float("inf"):
-                data["bound"] = "≤" if low else "≥"
+def changes_side(node: Node) -> bool:
+    above = node.parent
+    return not (above and above.board and node.board and above.board.turn == node.board.turn)
 
 
-def read_as_choice(graph: Any) -> None:
-    """A root that is not the search itself may return a move, which is no value."""
-    root = graph.nodes[()]
-    passed_up = [graph.nodes[child]["value"] for child in graph.succ[()]]
-    move = root.get("returned")
-    if isinstance(move, tuple) and root["value"] is None and list(map(type, move)) == [int, int]:
-        move = move[0] * getattr(root["board"], "cols", 0) + move[1]
-    elif not is_number(move) or {move, -move} & {*passed_up}:
-        return
-    if (move,) in graph:
-        root.update(value=None, bound=None, choice=move)
+def agreed(votes: Iterable[Vote]) -> Vote | None:
+    kinds = set(votes)
+    return kinds.pop() if len(kinds) == 1 else None
 
 
-def _numbers_in(returned: Any) -> dict[Any, Any]:
+def numbers_in(result: object) -> dict[Hashable, float]:
     """The numbers in a result like 3, (move, 3) or {"score": 3}, by their place in it."""
-    if isinstance(returned, tuple | list):
-        returned = dict(enumerate(returned))
-    items = returned if isinstance(returned, dict) else {None: returned}
-    return {place: item for place, item in items.items() if is_number(item)}
+    if isinstance(result, tuple | list):
+        result = dict(enumerate(result))
+    result = result.fields if isinstance(result, Summary) else result
+    items = result if isinstance(result, dict) else {BARE: result}
+    return {place: item for place, item in items.items() if is_number(item) and item == item}
 
 
-def _fit(graph: Any, parts: dict[Any, dict[Any, Any]], place: Any, view: str) -> int:
-    """How many nodes make sense if the score is at `place` and seen from `view`."""
+def find_scores(nodes: list[Node]) -> Hashable:
+    """Set each `value` from the one place in the results that holds a score, and return it."""
+    numbers = {node: numbers_in(node.returned) for node in nodes}
+    places = dict.fromkeys(place for found in numbers.values() for place in found)
 
-    def from_x(node: Any) -> Any:
-        value, board = parts[node].get(place, parts[node].get(None)), graph.nodes[node]["board"]
-        return None if value is None or board is None else value * VIEWS[view][board.turn]
+    def read(place: Hashable, some: list[Node]) -> list[float | None]:
+        for node in some:
+            node.value = numbers[node].get(place, numbers[node].get(BARE))
+        return [node.value for node in some]
 
-    fit = 0
-    for node, data in list(graph.nodes.items())[:2000]:
-        value, board = from_x(node), data["board"]
-        if value is None:
-            fit += place in parts[node]
-        elif below := [v for v in map(from_x, graph.succ[node]) if v is not None]:
-            fit += value == (max if board.turn == "X" else min)(below)
-            last = graph.nodes[list(graph.succ[node])[-1]]
-            if None not in (data["beta"], last["alpha"]):
-                # In a tree of draws only the window tells: the other side's bound is passed down.
-                theirs = "beta" if view == board.turn else "alpha"
-                fit += (
-                    last["alpha"] == -data["beta"]
-                    if view == "mover"
-                    else last[theirs] == data[theirs]
-                )
-        elif board.is_over:
-            fit += sign_of(value) == sign_of(board.score)
-    return fit
+    fits, readings = {}, {}
+    for place in [place for place in places if place is not BARE] or [BARE]:
+        readings[place] = read(place, nodes)
+        fits[place] = _fit(nodes) if len(places) > 1 else 0
+    best = [place for place, fit in fits.items() if fit == max(fits.values())]
+    read(best[0], nodes)
+    for node, *values in zip(nodes, *(readings[place] for place in best), strict=True):
+        node.value = agreed(values)
+    inner = [node for node in nodes if node.children and node.value is not None]
+    if all(node.board and node.value in node.board.moves for node in inner) and (
+        sum(not is_passed_up(node) for node in inner) > len(inner) / 4
+    ):
+        for node in inner:  # every call returns a move
+            node.value = None
+    return best[0]
+
+
+def is_passed_up(node: Node) -> bool:
+    return node.value is not None and any(
+        child.value in (node.value, -node.value) for child in node.children
+    )
+
+
+def _fit(nodes: list[Node]) -> float:
+    """A score is there at every leaf, tells results apart, and is passed up; a move is not."""
+    fit = 0.0
+    for node in nodes:
+        if node.value is None:
+            continue
+        is_move = node.board is not None and node.value in node.board.moves
+        fit += 1 if not node.children or is_passed_up(node) else -1 if is_move else 0
+    found = endings(nodes)
+    alike = len({end.value for end in found}) == 1 < len({end.score for end in found})
+    return fit - alike * len(nodes) - 0.5 * (not fitting_views(found, VIEWS))
+
+
+def endings(nodes: list[Node]) -> dict[Ending, Node]:
+    """Each different way that a finished game was scored, with the first call to do so."""
+    found: dict[Ending, Node] = {}
+    for node in nodes:
+        is_end = node.is_legal and not node.children
+        if is_end and node.board and node.board.is_over and node.value is not None:
+            found.setdefault(Ending(node.board.score, node.value, node.board.turn), node)
+    return found
+
+
+def fitting_views(found: Iterable[Ending], views: Iterable[View]) -> list[View]:
+    """Those in which a better result for X always has a higher value."""
+    found = list(found)
+    return [view for view in views if not any(contradictions(found, view))]
+
+
+def contradictions(found: list[Ending], view: View) -> Iterator[tuple[Ending, Ending]]:
+    """Pairs of a worse and a better result for X, whose values do not say so."""
+    results: dict[float, list[Ending]] = {}
+    for ending in found:
+        results.setdefault(sign_of(ending.score), []).append(ending)
+    if 0 not in results and (view.negates or len(results) < 2):
+        results[0] = [Ending(0, 0, "X")]  # nothing else to compare with
+    if {ending.score for ending in found} - {-1, 0, 1}:  # more than win, draw and loss
+        ordered = sorted(found, key=lambda ending: (ending.score, -ending.from_x(view)))
+        yield from (
+            (a, b)
+            for a, b in pairwise(ordered)
+            if a.from_x(view) > b.from_x(view) and a.score < b.score
+        )
+        if len({ending.score for ending in found}) > 1:
+            return
+    for worse, better in pairwise(sorted(results)):
+        low = max(results[worse], key=lambda ending: ending.from_x(view))
+        high = min(results[better], key=lambda ending: ending.from_x(view))
+        if low.from_x(view) >= high.from_x(view):
+            yield low, high
+
+
+def negation_seen(nodes: list[Node]) -> bool | None:
+    """Whether calls negate their children's values; None if that was not seen to be the rule."""
+    votes, chances = [], 0
+    for node in nodes:
+        values = [child.value for child in node.children if changes_side(child)]
+        if node.value and values:
+            chances += 1
+            if (node.value in values) != (-node.value in values):
+                votes.append(node.value not in values)
+            elif node.value in values:
+                chances -= 1
+    for negates in (False, True):
+        if votes.count(negates) > max(chances / 2, 4 * votes.count(not negates)):
+            return negates
+    return None
+
+
+def roles_seen(nodes: list[Node]) -> dict[Hashable, set[bool]]:
+    """For each side that had a real choice: True if it took the largest, False the smallest."""
+    roles: dict[Hashable, set[bool]] = {}
+    for node in nodes:
+        if len(seen := set(node.seen)) > 1 and node.value in (min(seen), max(seen)):
+            roles.setdefault(side_of(node), set()).add(node.value == max(seen))
+    return roles
+
+
+def wants_high(board: Position | None, sign: int | None) -> bool | None:
+    """Whether high values are good for the side to move."""
+    return sign == SIGN[board.turn] if board and sign and board.turn in SIGN else None

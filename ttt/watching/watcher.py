@@ -1,4 +1,4 @@
-"""Logging the calls that a search makes, through `sys.settrace`."""
+"""Logging the calls that a search makes, through `sys.settrace`. Nothing is interpreted here."""
 
 from array import array
 from collections.abc import Callable
@@ -6,26 +6,29 @@ from dataclasses import dataclass, field
 from inspect import CO_GENERATOR
 from math import inf
 from types import CodeType, FrameType
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from ..running.blame import is_learners
+from ..running.blame import is_learners, is_standard
 from ..running.guard import Guard
 from ..running.limits import Clock, Stalled, TooBig
-from .snapshots import as_position, find_position, freeze, same_position
+from ..solver import position_of
+from .cells import Route, Shape, look_up, may_be_board, outside_variables
+from .snapshots import UNCHANGING, follows_protocol, freeze, freeze_result, state_of
 
 DEEPEST = 300  # calls waiting on each other
 MOST_EVENTS = 500_000
-HELPER_CALLS = 1000  # a function called this often without recursing is left alone from then on
-SAMPLED_CALLS = 20  # counting looks at the position in only this many calls of each function
+HELPER_CALLS = 300  # a function called this often without recursing is left alone from then on
+SAMPLED_CALLS = 12  # counting logs this many calls of each function, and the top of a recursion
 LOOP = "Look for an endless loop."
-SEARCH_MODULES = ("ttt.search", "ttt.solver.exact", "ttt.players", "ttt.classroom.worksheet")
+
+Variables = dict[str, Any]
 
 
 @dataclass(eq=False, slots=True)
 class Function:
     code: CodeType
     ignored: bool
-    is_ours: bool
+    outside: dict[str, Route] = field(default_factory=dict)
     calls: int = 0
     running: int = 0
     # The functions that it recurses through, itself included; empty until it has recursed.
@@ -39,46 +42,58 @@ class Function:
 
 
 class Event(NamedTuple):
-    kind: str  # "call", "line" or "return"
+    """A call begins or returns, or is about to run `line`."""
+
+    kind: Literal["call", "line", "return"]
     call: int
+    function: Function
     line: int
-    variables: dict[str, Any]
+    variables: Variables
     returned: Any = None
+    left: Variables | None = None  # on return, the state of the changeable things it was given
 
 
 class Watcher:
     """Calls are numbered as they begin. With `detailed`, every line is logged as well."""
 
-    def __init__(self, max_nodes: int, detailed: bool) -> None:
-        self.max_nodes, self.detailed = max_nodes, detailed
+    def __init__(self, max_nodes: int, detailed: bool, shape: Shape = (3, 3)) -> None:
+        self.max_nodes, self.detailed, self.shape = max_nodes, detailed, shape
         self.functions: dict[int, Function] = {}
         self.called: list[Function] = []
         self.callers = array("l")
-        self.positions: dict[int, Any] = {}
-        self.copied: dict[int, Any] = {}  # the mutable board behind each position that is a copy
-        self.left_behind: dict[int, Any] = {}  # what such a board held when the call returned
         self.events: list[Event] = []
+        self.entries: dict[int, Event] = {}  # by call
+        self.exits: dict[int, Event] = {}
         self.value: Any = None
         self.error: BaseException | None = None
         self._guard, self._clock = Guard(quiet=False), Clock(inf, "watching")
         self._stack, self._nodes, self._unwinding = [-1], 0, False
-        self._follow = self._on_event if detailed else self._on_return
+        self._given: dict[int, Variables] = {}
 
-    def run(self, search: Callable[[], Any]) -> None:
+    def run(self, search: Callable[[], object]) -> None:
         with self._clock, self._guard as guard:
-            self.value, self.error = guard.call(
-                search, progress=lambda: len(self.called) + len(self.events), tracer=self._on_call
-            )
-        if guard.interrupted:
-            raise guard.interrupted
+            self.value, self.error = guard.call(search, None, self._progress, self._on_call)
+        self.error = guard.interrupted or self.error
         if isinstance(self.error, Stalled):
             limit = f"{self.error.seconds} seconds without a new node. {LOOP}"
-            self.error = TooBig(f"stopped at the limit of {limit}")
+            self.error = self._too_big(limit).with_traceback(self.error.__traceback__)
 
-    def _stop_at(self, limit: str) -> None:
-        self._guard.stop(TooBig(f"stopped at the limit of {limit}"))
+    def boards_given(self, call: int) -> list[Any]:
+        """Whatever looked like a board as `call` began."""
+        variables = self.entries[call].variables if call in self.entries else {}
+        boards = {name: it for name, it in variables.items() if may_be_board(it, self.shape)}
+        code, outside = self.called[call].code, self.called[call].outside
+        own = code.co_varnames + code.co_freevars + code.co_cellvars
+        near = [it for name, it in boards.items() if outside.get(name, (name,))[0] in own]
+        return near or list(boards.values())
 
-    def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+    def _progress(self) -> int:
+        return len(self.called) + len(self.events)
+
+    def _too_big(self, limit: str) -> TooBig:
+        return TooBig(f"The search stopped at the limit of {limit}")
+
+    def _on_call(self, frame: FrameType, event: str, arg: object) -> object:
         function = self.functions.get(id(frame.f_code)) or self._meet(frame)
         if function.ignored:
             return None
@@ -89,61 +104,77 @@ class Watcher:
         elif function.calls >= HELPER_CALLS and not function.family:
             function.ignored = True
             return None
-        position = original = None
-        if self.detailed or function.calls < SAMPLED_CALLS:
-            position, original = find_position(frame)
-        if caller and caller not in function.handed_over_by:
-            same = position is not None and same_position(position, self.positions.get(above))
-            function.handed_over_by[caller] = caller is not function and (
-                same or function.anonymous
-            )
-        if function.family and not (caller in function.family and function.handed_over_by[caller]):
+        handed_over = function.handed_over_by.get(caller) if caller else False
+        if function.family and not (handed_over and caller in function.family):
             self._count_node()
+        is_top = function.family and function.running < 2
         self.called.append(function)
         self.callers.append(above)
         self._stack.append(call)
         function.calls += 1
         function.running += 1
-        if position is not None:
-            self.positions[call] = position
-        if original is not position:
-            self.copied[call] = original
-        if self.detailed:
-            self._log("call", frame)
-        else:
-            frame.f_trace_lines = False
-        return self._follow
+        frame.f_trace_lines = self.detailed
+        if not (self.detailed or is_top or function.calls <= SAMPLED_CALLS):
+            return self._on_return
+        self.entries[call] = entry = self._log("call", frame)
+        self._given[call] = {
+            name: thing
+            for name, thing in self._variables(frame, function).items()
+            if entry.variables[name] is not thing
+        }
+        if caller and handed_over is None:
+            mine, theirs = ({*map(state_of, self.boards_given(c))} for c in (call, above))
+            same = function.anonymous or bool(mine) and mine <= theirs
+            function.handed_over_by[caller] = same and caller is not function
+        return self._on_event
 
-    def _on_return(self, frame: FrameType, event: str, arg: Any) -> Any:
+    def _on_return(self, frame: FrameType, event: str, arg: object) -> object:
         if event == "return":
             self.called[self._stack.pop()].running -= 1
-        return self._follow
+        return self._on_return
 
-    def _on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if event == "exception":
-            self._unwinding = arg[0] is not StopIteration
-        elif event == "line":
+    def _on_event(self, frame: FrameType, event: str, arg: Any) -> object:
+        if event == "line":
             self._unwinding = False
             self._log("line", frame)
-        elif not self._unwinding:
-            self._log("return", frame, freeze(arg))
-            if self._stack[-1] in self.copied:
-                self.left_behind[self._stack[-1]] = as_position(self.copied[self._stack[-1]])
-        return self._on_return(frame, event, arg)
+        elif event == "exception":
+            self._unwinding = arg[0] is not StopIteration
+        else:
+            call = self._stack[-1]
+            left = {name: freeze(thing) for name, thing in self._given.pop(call).items()}
+            if not self._unwinding:
+                self.exits[call] = self._log("return", frame, freeze_result(arg), left or None)
+            self._on_return(frame, event, arg)
+        return self._on_event
 
-    def _log(self, kind: str, frame: FrameType, returned: Any = None) -> None:
+    def _variables(self, frame: FrameType, function: Function) -> Variables:
+        variables = dict(frame.f_locals)
+        for name, route in function.outside.items():
+            variables[name] = look_up(route, variables, frame)
+        return variables
+
+    def _log(self, kind: Any, frame: FrameType, *result: Any) -> Event:
         if len(self.events) >= MOST_EVENTS:
-            self._stop_at(f"{MOST_EVENTS:,} steps. {LOOP}")
-        variables = {name: freeze(value) for name, value in frame.f_locals.items()}
-        self.events.append(Event(kind, self._stack[-1], frame.f_lineno, variables, returned))
+            self._guard.stop(self._too_big(f"{MOST_EVENTS:,} steps. {LOOP}"))
+        call = self._stack[-1]
+        variables = self._variables(frame, self.called[call])
+        for name, value in variables.items():
+            if type(value) not in UNCHANGING:
+                variables[name] = freeze(value)
+        if self.events and _is_unchanged(self.events[-1].variables, variables):
+            variables = self.events[-1].variables  # most lines change nothing, so share the copy
+        event = Event(kind, call, self.called[call], frame.f_lineno, variables, *result)
+        self.events.append(event)
+        return event
 
     def _meet(self, frame: FrameType) -> Function:
         code = frame.f_code
         inline = bool(code.co_flags & CO_GENERATOR) or code.co_name.endswith("comp>")
-        is_ours = frame.f_globals.get("__name__") in SEARCH_MODULES
-        ignored = inline or not (is_learners(code) or is_ours)
-        self.functions[id(code)] = Function(code, ignored, is_ours)
-        return self.functions[id(code)]
+        function = Function(code, inline or not (is_learners(code) or _may_search(frame)))
+        if is_learners(code) and not inline:
+            function.outside = outside_variables(frame, self.shape)
+        self.functions[id(code)] = function
+        return function
 
     def _join_family(self, function: Function) -> None:
         """`function` is called while it runs, so everything between the two calls recurses."""
@@ -162,12 +193,27 @@ class Watcher:
         if not self._nodes % 1000:
             self._clock.show(f"{self._nodes:,} nodes of at most {self.max_nodes:,}")
         if self._nodes > self.max_nodes:
-            self._stop_at(
-                f"{self.max_nodes:,} nodes. Try a position with fewer "
-                "empty squares, or pass a larger max_nodes."
-            )
+            advice = "Try a position with fewer empty squares, or pass a larger max_nodes."
+            self._guard.stop(self._too_big(f"{self.max_nodes:,} nodes. {advice}"))
         if len(self._stack) > DEEPEST:
-            self._stop_at(
-                f"{DEEPEST} calls deep. Check that each call plays a "
-                "move, and that the search returns when the game is over."
-            )
+            advice = "Check that each call plays a move, and returns when the game is over."
+            self._guard.stop(self._too_big(f"{DEEPEST} calls deep. {advice}"))
+
+
+def _may_search(frame: FrameType) -> bool:
+    """A library's function is followed if it is no method, and holds a position."""
+    code = frame.f_code
+    is_method = code.co_qualname.rpartition("<locals>.")[2] != code.co_name
+    if is_standard(code) or is_method:
+        return False
+    return any(follows_protocol(position_of(thing)) for thing in frame.f_locals.values())
+
+
+def _is_unchanged(old: Variables, new: Variables) -> bool:
+    if len(old) != len(new):
+        return False
+    for name, value in new.items():
+        before = old.get(name, old)
+        if before is not value and not (type(before) is type(value) is list and before == value):
+            return False
+    return True

@@ -2,15 +2,17 @@
 
 from math import inf
 from numbers import Real
-from typing import Any
+from typing import Any, TypeGuard
 
-from ..board import Board
-from ..connect_four import ConnectFour
-from ..tree import Tree
+from ..position import Move, is_grid, marks_fall
 
 
-def number(value: Any) -> str:
-    if not isinstance(value, Real) or isinstance(value, bool):
+def is_number(value: object) -> TypeGuard[float]:
+    return type(value) in (int, float) or (isinstance(value, Real) and not isinstance(value, bool))
+
+
+def number(value: object) -> str:
+    if not is_number(value):
         return shorten(repr(value), 12)
     amount = abs(float(value))
     text = "∞" if amount == inf else f"{amount:.0f}" if 100 <= amount < 1e7 else f"{amount:.3g}"
@@ -19,25 +21,26 @@ def number(value: Any) -> str:
 
 def show(value: Any) -> str:
     """A variable's value, short enough for one line."""
-    if isinstance(value, Board):
+    if is_grid(value) and not marks_fall(value):
         return value.cells
-    if isinstance(value, Tree):
-        return value.name or f"leaf {number(value.score)}"
-    if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
+    if getattr(value, "lettered", False):
+        return str(value.name or f"leaf {number(value.score)}")
+    if isinstance(value, list) and value and all(_is_mark(item) for item in value):
         return shorten("[" + "".join(item.strip() or "." for item in value) + "]", 40)
     if isinstance(value, list):
         return shorten("[" + ", ".join(map(show, value)) + "]", 40)
-    return number(value) if isinstance(value, Real) else shorten(repr(value), 40)
+    return number(value) if is_number(value) else shorten(repr(value), 40)
+
+
+def _is_mark(item: object) -> bool:
+    return isinstance(item, str) and len(item) <= 1
 
 
 def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def move_name(board: Any, move: Any) -> str:
-    if isinstance(board, Tree):
-        child = board.play(move)
-        return f"the branch to {child.name or number(child.score)}"
-    if isinstance(board, Board | ConnectFour):
-        return f"{'square' if isinstance(board, Board) else 'column'} {move}"
-    return f"move {shorten(str(move), 30)}"
+def move_name(board: object, move: Move) -> str:
+    """The game's own name for the move, if it has a method `move_name`."""
+    name = getattr(board, "move_name", None)
+    return shorten(str(name(move)) if callable(name) else f"move {move}", 35)

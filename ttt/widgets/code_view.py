@@ -7,8 +7,7 @@ from html import escape
 from types import CodeType
 
 from ..watching.steps import Step
-from ..watching.values import is_number
-from ..watching.wording import show
+from ..watching.wording import is_number, show
 
 SOURCE_LINES = 17
 STACK_CALLS = 6
