@@ -108,7 +108,7 @@ def cheats(board):
         (
             check_player,
             lambda b: drops_the_answer(b),
-            ["in drops_the_answer: ttt", "step(lambda b: drops"],
+            ["in drops_the_answer: ttt", "step(solver, "],
         ),
         (check_player, lambda b: sys.exit(), ["raised SystemExit"]),
         (check_player, lambda b: (3, 0), ["no row 3"]),
@@ -163,8 +163,8 @@ def test_an_interruption_keeps_the_findings():
 
 def test_the_call_to_paste_opens_the_failure():
     report = check_player(solvers.rules_of_thumb)
-    stepper = eval(report.call, vars(solvers) | {"step": ttt.step, "Board": Board})
-    assert stepper.recording.graph.nodes[()]["board"] == report.wrong[0]
+    stepper = eval(report.call, {"solvers": solvers, "step": ttt.step, "Board": Board})
+    assert stepper.recording.graph.nodes[()]["board"] == report.pictures[0][0]
 
 
 def test_prints_are_silenced_and_text_is_escaped(capsys):

@@ -1,142 +1,139 @@
 """Asking a learner's function about every position, and marking its answers."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
-from functools import cache, partial
-from math import inf, isclose
-from os import devnull
-from pathlib import Path
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from time import perf_counter
 from typing import Any
 
-from ..board import Board
 from ..players import read_move
-from ..position import SIGN
+from ..position import SIGN, Move
+from ..running import guard as guarding
 from ..running.blame import blame, place_of
 from ..running.guard import Guard
 from ..running.limits import Clock, Stalled
 from ..watching.values import sign_of
 from ..watching.wording import is_number
+from .cases import Case, Game, is_same
+from .memory import Memory
 
-# Easy positions come first, except that 6 empty squares come before 4 and 5. In strict order, a
-# table kept between calls would fill with exact values from the bottom up and never show a fault.
-ORDER = (1, 2, 3, 6, 5, 4, 7, 8, 9)
-MOST_ERRORS = 25  # after this many exceptions, the rest would tell nothing new
-
-
-@contextmanager
-def silence() -> Iterator[None]:
-    """A print left in a search would run millions of times."""
-    with Path(devnull).open("w", encoding="utf-8") as sink, redirect_stdout(sink):
-        yield
+# Easy positions come first, except that 6 moves left come before 4 and 5. In strict order, a table
+# kept between calls would fill with exact values from the bottom up and never show a fault.
+TURN_ABOUT = {4: 6, 6: 4}
+MOST_ERRORS = 25  # for each side; after this many exceptions, the rest would tell nothing new
+PATIENCE = 30  # times as long as the slowest answer so far, since trees grow from one to the next
 
 
-@cache
-def truth(board: Board) -> int:
-    """The value that `solve` gives. Remembering every position is quicker than solving each."""
-    if board.is_over:
-        return board.score * (board.empties + 1)
-    return (max if board.turn == "X" else min)(truth(board.play(move)) for move in board.moves)
+class Marks:
+    """`answers` holds each usable answer: a value, or a move. `faults` describes the rest."""
 
-
-def best_moves(board: Board) -> list[int]:
-    """The moves that win soonest, or failing that draw, or failing that lose latest."""
-    return [move for move in board.moves if truth(board.play(move)) == truth(board)]
-
-
-def right_moves(board: Board) -> list[int]:
-    return [m for m in board.moves if sign_of(truth(board.play(m))) == sign_of(truth(board))]
-
-
-class Exam:
-    """`answers` holds each usable answer: a value, or a square. `faults` describes the rest."""
-
-    def __init__(self, function: Callable[[Board], Any], wants_move: bool) -> None:
-        if not callable(function):
-            raise TypeError(f"give the function itself, without calling it; not {function!r:.40}")
-        self.function, self.wants_move = function, wants_move
-        self.raw: dict[Board, Any] = {}
-        self.answers: dict[Board, Any] = {}
-        self.faults: dict[Board, str] = {}
-        self.errors: dict[Board, BaseException] = {}
-        self.interruption = ""
+    def __init__(self, game: Game, wants_move: bool) -> None:
+        self.game, self.wants_move = game, wants_move
+        self.raw: dict[Case, Any] = {}
+        self.answers: dict[Case, Any] = {}
+        self.faults: dict[Case, str] = {}
         self.zero: float = 0  # what this search calls a draw
+        self.unit: float = 1  # and a score of 1, in a game where margins count
 
-    def run(self, boards: list[Board]) -> None:
-        queue = sorted((b for b in boards if not b.is_over), key=lambda b: ORDER.index(b.empties))
-        queue += [board for board in boards if board.is_over]  # only to judge what is slow
-        with Clock(inf, "checking") as clock, Guard() as guard:
-            for done, board in enumerate(queue):
-                clock.show(f"{done:,} of {len(queue):,} positions")
-                self._mark(board, *guard.call(partial(self.function, board)))
-                if len(self.errors) >= MOST_ERRORS or isinstance(self.errors.get(board), Stalled):
-                    break
-        if guard.interrupted:
-            self.interruption = place_of(guard.interrupted) or "the checker"
-        if not self.wants_move:
-            self._find_zero()
-
-    def _mark(self, board: Board, answer: Any, error: BaseException | None) -> None:
-        if error:
-            if not board.is_over:
-                self.errors[board], self.faults[board] = error, blame(error)
-            return
-        self.raw[board] = answer
+    def enter(self, case: Case, answer: Any) -> None:
+        self.raw[case] = answer
         try:
             if answer is None:
                 raise ValueError
             if self.wants_move:
-                self.answers[board] = int(read_move(board, answer))
+                self.answers[case] = read_move(case.board, answer)
             elif is_number(answer) and answer == answer:
-                self.answers[board] = answer
+                self.answers[case] = answer
             else:
                 raise ValueError("a search must return one number")
         except ValueError as error:
-            if not board.is_over:
-                self.faults[board] = f"returned {answer!r:.60}" + (
-                    f", but {error}" if str(error) else ""
-                )
+            self.faults[case] = f"returned {answer!r:.60}" + f", but {error}" * bool(str(error))
 
-    def _find_zero(self) -> None:
-        """Accept a scale like 1, 0.5, 0, where a draw lies midway between the two wins."""
-        used = [{v for b, v in self.answers.items() if sign_of(truth(b)) == s} for s in (1, 0, -1)]
-        if all(len(values) == 1 for values in used):
-            win, draw, loss = (values.pop() for values in used)
-            self.zero = draw if isclose(win - draw, draw - loss) else 0
+    def find_scale(self) -> None:
+        """Accept any multiple of the scores, and a scale like 1, 0.5, 0 with the draw midway."""
+        if self.wants_move:
+            return
+        values = [(case.value, answer) for case, answer in self.answers.items()]
+        if self.game.has_margins:
+            units = Counter(answer / true for true, answer in values if 0 < true * answer < inf)
+            self.unit = units.most_common(1)[0][0] if units else 1
+            return
+        used = [{answer for true, answer in values if sign_of(true) == s} for s in (1, 0, -1)]
+        if all(len(answers) == 1 for answers in used):
+            win, draw, loss = (answers.pop() for answers in used)
+            self.zero = draw if win != draw and is_same(win - draw, draw - loss) else 0
 
-    def outcome(self, board: Board) -> int:
-        """Who the answer says will win: +1 for X, -1 for O, 0 for neither."""
-        answer = self.answers[board]
-        return sign_of(truth(board.play(answer)) if self.wants_move else answer - self.zero)
+    def outcome(self, case: Case) -> float:
+        """What the answer says that the game is worth, as `Game.grade` gives it."""
+        answer = self.answers[case]
+        value = case.children[answer].value if self.wants_move else (answer - self.zero) / self.unit
+        return self.game.grade(value)
 
-    def move(self, board: Board) -> int:
+    def is_right(self, case: Case) -> bool:
+        return case in self.answers and is_same(self.outcome(case), self.game.grade(case.value))
+
+    def move(self, case: Case) -> Move:
         """The move that the function makes, or that `best_move` would make with it."""
         if self.wants_move:
-            return int(self.answers[board])
+            return self.answers[case]
 
-        def value(move: int) -> Any:
-            child = board.play(move)
-            if child.is_over and not (child in self.answers and self.outcome(child) == child.score):
-                return child.score * inf if child.score else self.zero  # it need not handle these
-            return self.answers[child]
+        def value(child: Case) -> float:
+            if child.children or self.is_right(child):
+                return float(self.answers[child])
+            return child.value * inf if child.value else self.zero  # it need not handle these
 
-        return max(board.moves, key=lambda move: SIGN[board.turn] * value(move))
+        return max(case.children, key=lambda m: SIGN[case.board.turn] * value(case.children[m]))
 
     @property
-    def asked(self) -> list[Board]:
-        boards = [board for board in self.answers | self.faults if not board.is_over]
-        return sorted(boards, key=lambda board: board.empties)
+    def asked(self) -> list[Case]:
+        """The unfinished positions, simplest first."""
+        cases = [case for case in self.game.cases if case in self.answers or case in self.faults]
+        return sorted((case for case in cases if case.children), key=lambda case: case.left)
 
-    def wrong(self) -> list[Board]:
-        return [b for b in self.asked if b in self.faults or self.outcome(b) != sign_of(truth(b))]
+    def wrong(self) -> list[Case]:
+        return [case for case in self.asked if not self.is_right(case)]
 
-    def slow(self) -> list[Board]:
-        def is_slow(board: Board) -> bool:
-            children = [] if self.wants_move else map(board.play, board.moves)
-            if board in self.faults or any(
-                not c.is_over and c not in self.answers for c in children
-            ):
+    def slow(self) -> list[Case]:
+        def is_slow(case: Case) -> bool:
+            needed = [] if self.wants_move else [c for c in case.children.values() if c.children]
+            if not all(other in self.answers for other in [case, *needed]):
                 return False
-            move = self.move(board)
-            return move not in best_moves(board) and move in right_moves(board)
+            move = self.move(case)
+            return move not in case.best_moves() and move in case.right_moves()
 
-        return [board for board in self.asked if truth(board) and is_slow(board)]
+        return [case for case in self.asked if case.value and is_slow(case)]
+
+
+class Exam(Marks):
+    def __init__(self, function: Callable[[Any], Any], game: Game, wants_move: bool) -> None:
+        super().__init__(game, wants_move)
+        self.function, self.memory = function, Memory(function)
+        self.errors: dict[Case, BaseException] = {}
+        self.interruption = ""  # where Stop was pressed
+
+    def run(self, cases: list[Case]) -> None:
+        queue = sorted(cases, key=lambda c: TURN_ABOUT.get(c.left, c.left) if c.children else inf)
+        errors, slowest = Counter[str](), 0.0
+        with Clock(inf, "checking") as clock, Guard() as guard:
+            for done, case in enumerate(queue):
+                if errors[case.board.turn] >= MOST_ERRORS:
+                    continue
+                clock.show(f"{done:,} of {len(queue):,} positions")
+                start, seconds = perf_counter(), max(guarding.STALL_SECONDS, PATIENCE * slowest)
+                answer, error = guard.call(partial(self.function, case.board), seconds)
+                if error is None:
+                    slowest = max(slowest, perf_counter() - start)
+                    self.enter(case, answer)
+                    continue
+                errors[case.board.turn] += 1
+                if case.children:  # a finished game is asked about only to judge what is slow
+                    self.errors[case], self.faults[case] = error, blame(error)
+                if isinstance(error, Stalled):
+                    break
+        self.note(guard.interrupted)
+        self.find_scale()
+
+    def note(self, stop: KeyboardInterrupt | None) -> None:
+        if stop and not self.interruption:
+            self.interruption = place_of(stop) or "the checker."

@@ -1,64 +1,64 @@
 """Judging how much a search prunes, by replaying alpha-beta over its own tree in its own order."""
 
-from math import inf
-from typing import Any
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from ..board import Board
-from .diagnosis import record
+from ..position import CHANCE
+from ..watching.node import Node
+from .cuts import OPEN, Window
 from .exam import Exam
+from .recordings import Recording, read_together, record, spread
 
-SAMPLE = {3: 40, 4: 30, 5: 10, 6: 3}  # positions to watch, by their number of empty squares
-
-
-def missed_cuts(graph: Any, strict: bool = False, fresh_at_root: bool = False) -> list[Any]:
-    """The paths that were searched though alpha-beta would have cut them."""
-    missed: list[Any] = []
-
-    def replay(path: Any, alpha: float, beta: float) -> None:
-        for child in graph.succ[path]:
-            if alpha > beta or (alpha == beta and not strict):
-                missed.append(child)
-                continue
-            replay(child, alpha, beta)
-            data = graph.nodes[child]
-            if (
-                data["value"] is not None
-                and data["move"] is not None
-                and (path or not fresh_at_root)
-            ):
-                value = data["value"] * data["sign"]
-                if graph.nodes[path]["board"].turn == "X":
-                    alpha = max(alpha, value)
-                else:
-                    beta = min(beta, value)
-
-    replay((), -inf, inf)
-    return missed
+SAMPLE = {3: 24, 4: 16, 5: 8, 6: 2}  # positions to watch, by the moves that are left
 
 
-def judge_pruning(exam: Exam) -> tuple[list[Board], list[str]] | None:
-    """The boards where it searched too much, and sentences on why; None if it cannot be watched."""
-    graphs = {}
-    for empties, size in SAMPLE.items():
-        boards = [board for board in exam.asked if board.empties == empties]
-        for board in boards[:: len(boards) // size + 1]:
-            recording = record(exam, board)
-            has_moves = any(move is not None for _, move in recording.graph.nodes(data="move"))
-            if has_moves and not recording.error:
-                graphs[board] = recording.graph
-    if not graphs:
+class Waste(NamedTuple):
+    recordings: list[Recording]  # those in which it searched too much
+    first: Node | None = None
+    cause: str = ""
+
+
+def missed_cuts(
+    node: Node, cut: str, window: Window = OPEN, afresh: bool = False
+) -> Iterator[Node]:
+    """The calls that alpha-beta would have cut. `afresh` opens the window for each root move."""
+    for child in node.children:
+        if window.is_closed(cut):
+            yield child
+            continue
+        is_chance = node.board and node.board.turn == CHANCE
+        yield from missed_cuts(child, cut, OPEN if is_chance else window)
+        is_known = child.move is not None and not afresh
+        if is_known and node.board and child.sign and child.value is not None:
+            window = window.after(node.board.turn, child.value * child.sign)
+
+
+def judge_pruning(exam: Exam, cut: str) -> Waste | None:
+    """None if the search could not be followed."""
+    cases = [case for case in exam.asked if case.size <= 2_000]
+    sample = [
+        c for left, n in SAMPLE.items() for c in spread([c for c in cases if c.left == left], n)
+    ]
+    recordings = [record(exam, case) for case in sample or spread(cases, 20)]
+    read_together(exam, recordings)
+    roots = {
+        recording.search.nodes[0]: recording
+        for recording in recordings
+        if any(node.move is not None and node.sign for node in recording.search.nodes)
+    }
+    if not roots:
         return None
-    wasteful = [board for board, graph in graphs.items() if missed_cuts(graph)]
+    wasteful = [root for root in roots if any(missed_cuts(root, cut))]
     if not wasteful:
-        return [], []
-    moves = ", then ".join(map(str, missed_cuts(graphs[wasteful[0]])[0]))
-    details = [f"From {wasteful[0]!r} it searches the moves {moves}, which alpha-beta cuts."]
-    if not any(data["pruned"] for graph in graphs.values() for data in graph.nodes.values()):
-        details.append("Likely cause: it never leaves its loop over the moves early.")
-    elif not any(missed_cuts(graph, strict=True) for graph in graphs.values()):
-        details.append(
-            "Likely cause: it cuts when alpha > beta. It can cut when they are equal too."
+        return Waste([])
+    cause = ""
+    if not any(node.pruned for recording in recordings for node in recording.search.nodes):
+        cause = "In the searches that were watched, it never leaves its loop over the moves early."
+    elif not any(any(missed_cuts(root, ">")) for root in roots):
+        cause = (
+            "It cuts only when alpha > beta. It can cut when they are equal too. "
+            'If your textbook does the same, pass cut=">".'
         )
-    elif not any(missed_cuts(graph, fresh_at_root=True) for graph in graphs.values()):
-        details.append("Likely cause: alpha and beta start afresh for each move at the root.")
-    return wasteful, details
+    elif not any(any(missed_cuts(root, cut, afresh=True)) for root in roots):
+        cause = "It prunes as if alpha and beta started afresh for each move at the root."
+    return Waste([roots[root] for root in wasteful], next(missed_cuts(wasteful[0], cut)), cause)

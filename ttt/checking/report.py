@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
+
+from ..position import Position
 
 RIGHT = "right"
 SLOW = "right but slow"
@@ -12,6 +14,14 @@ UNATTEMPTED = "not attempted yet"
 INTERRUPTED = "interrupted"
 
 BADGES = {RIGHT: ("✓", "#1a9a6c"), WRONG: ("✗", "#d6455d"), UNATTEMPTED: ("○", "#858b94")}
+# A console on Windows cannot print these.
+PLAIN = str.maketrans({"−": "-", "∞": "inf", "≤": "<=", "≥": ">="})
+
+
+class Picture(NamedTuple):
+    board: Position
+    caption: str
+    parent: Position | None = None  # the move from there is shaded
 
 
 @dataclass(repr=False)
@@ -24,10 +34,15 @@ class Report:
     slow: list[Any] = field(default_factory=list)
     wasteful: list[Any] = field(default_factory=list)
     checked: int = 0
-    mistake: str | None = None  # the likely kind, where the evidence supports one
+    mistake: str | None = None  # the kind, where the evidence points to one
     details: list[str] = field(default_factory=list)
-    call: str = ""  # opens the failing position in the stepper
-    pictures: list[tuple[Any, str, Any]] = field(default_factory=list)  # board, caption, parent
+    call: str = ""  # opens the failure in the stepper
+    pictures: list[Picture] = field(default_factory=list)
+    unjudged: list[str] = field(default_factory=list)  # "pruning", "some positions"
+    retry: str = ""  # the check to run, if the function is right in other terms
+    imports: str = ""  # shown before either call, if the caller lacks a name that it needs
+    diagnosis: list[str] = field(default_factory=list)  # the first wrong call, and its usual cause
+    evidence: list[Picture] = field(default_factory=list)  # that call, and its children
 
     @property
     def ok(self) -> bool:
@@ -36,17 +51,42 @@ class Report:
     def __bool__(self) -> bool:
         return self.ok
 
+    def folded(self) -> "Report":
+        """The same report, with its diagnosis folded away so that you can hunt first."""
+        return _Folded(**vars(self))
+
+    @property
+    def _heading(self) -> str:
+        return (RIGHT if self.ok else self.verdict).capitalize() + "."
+
+    @property
+    def _next(self) -> tuple[str, str]:
+        if self.retry:
+            return "To check it that way: ", self.imports + self.retry
+        return (
+            ("To watch it happen: ", self.imports + self.call)
+            if self.call and not self.ok
+            else ("", "")
+        )
+
     def __repr__(self) -> str:
-        lines = [f"{self.verdict.capitalize()}. {self.summary}".strip(), *self.details]
-        return "\n".join(lines + [f"To watch it happen: {self.call}"] * bool(self.call))
+        lines = [f"{self._heading} {self.summary}".strip(), *self.details, *self.diagnosis]
+        return "\n".join(lines).translate(PLAIN) + f"\n{''.join(self._next)}".rstrip()
 
     def _repr_html_(self) -> str:
-        symbol, colour = BADGES.get(self.verdict, ("!", "#d9690f"))
-        lines = [f"<b>{symbol} {self.verdict.capitalize()}.</b> {escape(self.summary)}"]
+        symbol, colour = BADGES.get(RIGHT if self.ok else self.verdict, ("!", "#d9690f"))
+        lines = [f"<b>{symbol} {self._heading}</b> {escape(self.summary)}"]
         lines += map(escape, self.details)
-        lines += [f"To watch it happen: <code>{escape(self.call)}</code>"] * bool(self.call)
         style = f"border-left:4px solid {colour};padding:4px 10px;line-height:1.6"
-        return f'<div style="{style}">{"<br>".join(lines)}</div>'
+        return f'<div style="{style}">{"<br>".join(lines)}{self._diagnosis_html()}</div>'
+
+    def _diagnosis_html(self) -> str:
+        label, code = self._next
+        lines = [
+            *map(escape, self.diagnosis),
+            *[f"{label}<code>{escape(code)}</code>"] * bool(code),
+        ]
+        return f'<div style="margin-top:6px">{"<br>".join(lines)}</div>' * bool(lines)
 
     def _ipython_display_(self) -> None:
         from IPython.display import publish_display_data
@@ -55,7 +95,19 @@ class Report:
         from ..pictures.glyphs import boards_scene
 
         publish_display_data({"text/plain": repr(self), "text/html": self._repr_html_()})
-        if self.pictures:
-            boards, captions, parents = map(list, zip(*self.pictures, strict=True))
+        if pictures := self._shown():
+            boards, captions, parents = map(list, zip(*pictures, strict=True))
             scene = boards_scene(boards, captions, parents)
             publish_display_data(*png_bundle(paint(scene), scene.description))
+
+    def _shown(self) -> list[Picture]:
+        return [] if self.ok or self.retry else self.evidence or self.pictures
+
+
+class _Folded(Report):
+    def _diagnosis_html(self) -> str:
+        inside = super()._diagnosis_html()
+        return f"<details><summary>Where it goes wrong</summary>{inside}</details>" * bool(inside)
+
+    def _shown(self) -> list[Picture]:
+        return [] if self.ok else self.pictures

@@ -171,6 +171,10 @@ def _place(nodes: list[Node], reading: Reading) -> None:
     for node in nodes[1:]:
         _place_child(node, cast(Node, node.parent), reading)
     for node in nodes:
+        first = node.children[0] if node.parent and node.children else node
+        if first is not node and first.move is not None and not first.is_legal and first.board:
+            # The wrong side moved here, and the picture should show which side that was.
+            node.board = _like(first.board, cast(OnGrid, node.board).cells, OTHER[first.board.turn])
         node.left_behind = None
         if node.board and node.exit and node.exit.left and not reading.late:
             before, after = (
@@ -199,7 +203,8 @@ def _place_child(node: Node, parent: Node, reading: Reading) -> None:
         if not changed:
             node.board = above
         elif len(changed) == 1 and old.cells[changed[0]] == ".":
-            node.move = changed[0]
+            node.move, mark = changed[0], new.cells[changed[0]]
+            node.board = _like(board, new.cells, OTHER[mark])
         node.is_legal = not changed
     elif node.move is None:
         node.is_legal = same_position(above, board)

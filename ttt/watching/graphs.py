@@ -49,9 +49,14 @@ def game_tree(board: Position, depth: int | None = None, max_nodes: int = 100_00
 
 def as_graph(nodes: list[Node]) -> Any:
     graph: Any = nx.DiGraph()
+    is_cut: set[Node | None] = set()  # something beneath it was skipped
+    for node in reversed(nodes):
+        is_cut |= {node, node.parent} if node.pruned or node in is_cut else set()
     for node in nodes:
         data = {name: getattr(node, name) for name in PLACE + RESULT}
         data["sign"] = node.sign or (1 if node.value == 0 else None)  # 0 is 0 from either side
+        if node in is_cut and not (node.exact or node.bound):
+            data["value"] = None  # it may be neither the value nor a bound on it
         data |= {"returned": node.returned} if node.exit else {}
         data |= {"choice": node.choice} if node.choice is not None else {}
         graph.add_node(node.path, **data)

@@ -135,14 +135,15 @@ def _recursive_family(log: Watcher) -> set[Function]:
 def _family_by_name(log: Watcher) -> set[Function]:
     """The search ended before it recursed, so look for functions that mention each other."""
     seen = [function for function in log.functions.values() if function.calls]
-    names = {function: _names_in(function.code) - PROTOCOL_NAMES for function in seen}
-    mentions = {f: {g for g in seen if g.code.co_name in names[f]} for f in seen}
     for function in seen:
-        if family := {other for other in mentions[function] if function in mentions[other]}:
-            return family | {function}
+        name = function.code.co_name
+        codes = [other.code for other in seen] + function.mentions
+        named = [code for code in codes if code.co_name in names_in(function.code)]
+        if partners := {code for code in named if name in names_in(code)}:
+            return {function} | {other for other in seen if other.code in partners}
     return set()
 
 
-def _names_in(code: CodeType) -> set[str]:
-    inner = [_names_in(part) for part in code.co_consts if isinstance(part, CodeType)]
-    return set(code.co_names + code.co_freevars).union(*inner)
+def names_in(code: CodeType) -> set[str]:
+    inner = [names_in(part) for part in code.co_consts if isinstance(part, CodeType)]
+    return set(code.co_names + code.co_freevars).union(*inner) - PROTOCOL_NAMES

@@ -91,11 +91,11 @@ def read_values(searches: list[Search], expected: Answer | None = None) -> Conve
     for side, role in window.roles if window else ():
         roles.setdefault(side, set()).add(role)
     views = _by_roles(views, roles) if len(views) > 1 else views
-    is_settled = bool(known) or len({end.score for end in endings(nodes)}) > 1
-    _set_parts(searches, views, roles, is_settled)
+    _set_parts(searches, views, roles, bool(known))
     find_depth_limit(nodes)
     for search in searches:
-        if search.nodes and (search.nodes[0] in doubtful or not search.nodes[0].is_search):
+        root = search.nodes[0] if search.nodes else None
+        if root and (root in doubtful or not root.is_search or expected == "move"):
             _read_root(search, place, expected)
         find_bounds(search.nodes, trusted=bool(known), consistent=bool(views))
     return Convention(
@@ -138,10 +138,10 @@ def _wants(view: View) -> dict[str, bool]:
 
 
 def _set_parts(
-    searches: list[Search], views: list[View], roles: dict[Hashable, set[bool]], is_settled: bool
+    searches: list[Search], views: list[View], roles: dict[Hashable, set[bool]], is_known: bool
 ) -> None:
     """A side that never had a choice is given its part only if all else bears the scale out."""
-    is_borne_out = (is_settled or roles) and all(
+    is_borne_out = (is_known or roles) and all(
         roles.get(side, {high}) == {high} for view in views for side, high in _wants(view).items()
     )
     signs = {turn: agreed(view.sign(turn) for view in views) for turn in ("X", "O", CHANCE, None)}
@@ -163,7 +163,7 @@ def _read_root(search: Search, place: Hashable, expected: Answer | None) -> None
         root.value, root.sign = numbers.get(BARE), 1
         root.maximises = wants_high(root.board, 1)
         return
-    value = numbers.get(place, numbers.get(BARE))
+    value = root.value if root.is_search else numbers.get(place, numbers.get(BARE))
     is_raw = search.answer == root.returned  # no adapter has put it in our terms
     move = _as_move(root, search.answer) if search.counts_as_we_do or not is_raw else None
     chosen = next((child for child in reversed(root.children) if child.move == move), None)

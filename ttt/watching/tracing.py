@@ -134,10 +134,11 @@ def watch(
     named: dict[str, object],
     max_nodes: int,
     detailed: bool,
+    quiet: bool = False,
 ) -> Watcher:
     if not callable(search):
         raise TypeError(f"give the search itself, as in count(minimax, board), not {search!r:.40}")
-    log = Watcher(whole_number("max_nodes", max_nodes, 1, 10**9), detailed, shape_of(board))
+    log = Watcher(whole_number("max_nodes", max_nodes, 1, 10**9), detailed, shape_of(board), quiet)
     with _restored(board, log):
         log.run(partial(search, board, *args, **named))
     return log

@@ -89,12 +89,16 @@ def find_scores(nodes: list[Node]) -> Hashable:
     for node, *values in zip(nodes, *(readings[place] for place in best), strict=True):
         node.value = agreed(values)
     inner = [node for node in nodes if node.children and node.value is not None]
-    if all(node.board and node.value in node.board.moves for node in inner) and (
-        sum(not is_passed_up(node) for node in inner) > len(inner) / 4
-    ):
+    are_moves = any(all(is_move(node, first) for node in inner) for first in (0, 1))
+    if are_moves and sum(not is_passed_up(node) for node in inner) > len(inner) / 4:
         for node in inner:  # every call returns a move
             node.value = None
     return best[0]
+
+
+def is_move(node: Node, first: int = 0) -> bool:
+    """Whether its number could be one of its moves, counted from `first`."""
+    return bool(node.board and node.value is not None and node.value - first in node.board.moves)
 
 
 def is_passed_up(node: Node) -> bool:
@@ -109,11 +113,11 @@ def _fit(nodes: list[Node]) -> float:
     for node in nodes:
         if node.value is None:
             continue
-        is_move = node.board is not None and node.value in node.board.moves
-        fit += 1 if not node.children or is_passed_up(node) else -1 if is_move else 0
+        fit += 1 if not node.children or is_passed_up(node) else -is_move(node)
     found = endings(nodes)
     alike = len({end.value for end in found}) == 1 < len({end.score for end in found})
-    return fit - alike * len(nodes) - 0.5 * (not fitting_views(found, VIEWS))
+    fit += 0.5 * bool(fitting_views(found, VIEWS)) + 0.25 * any(e.score == e.value for e in found)
+    return fit - alike * len(nodes)
 
 
 def endings(nodes: list[Node]) -> dict[Ending, Node]:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from inspect import CO_GENERATOR
 from math import inf
-from types import CodeType, FrameType
+from opcode import opmap
+from types import CodeType, FrameType, FunctionType
 from typing import Any, Literal, NamedTuple
 
 from ..running.blame import is_learners, is_standard
@@ -29,6 +30,7 @@ class Function:
     code: CodeType
     ignored: bool
     outside: dict[str, Route] = field(default_factory=dict)
+    mentions: list[CodeType] = field(default_factory=list)  # functions that it may call
     calls: int = 0
     running: int = 0
     # The functions that it recurses through, itself included; empty until it has recursed.
@@ -51,12 +53,13 @@ class Event(NamedTuple):
     variables: Variables
     returned: Any = None
     left: Variables | None = None  # on return, the state of the changeable things it was given
+    is_used: bool = True  # false if it returned None, and its caller threw that away
 
 
 class Watcher:
     """Calls are numbered as they begin. With `detailed`, every line is logged as well."""
 
-    def __init__(self, max_nodes: int, detailed: bool, shape: Shape = (3, 3)) -> None:
+    def __init__(self, max_nodes: int, detailed: bool, shape: Shape, quiet: bool) -> None:
         self.max_nodes, self.detailed, self.shape = max_nodes, detailed, shape
         self.functions: dict[int, Function] = {}
         self.called: list[Function] = []
@@ -66,7 +69,7 @@ class Watcher:
         self.exits: dict[int, Event] = {}
         self.value: Any = None
         self.error: BaseException | None = None
-        self._guard, self._clock = Guard(quiet=False), Clock(inf, "watching")
+        self._guard, self._clock = Guard(quiet), Clock(inf, "watching")
         self._stack, self._nodes, self._unwinding = [-1], 0, False
         self._given: dict[int, Variables] = {}
 
@@ -143,7 +146,8 @@ class Watcher:
             call = self._stack[-1]
             left = {name: freeze(thing) for name, thing in self._given.pop(call).items()}
             if not self._unwinding:
-                self.exits[call] = self._log("return", frame, freeze_result(arg), left or None)
+                result = freeze_result(arg), left or None, arg is not None or _is_used(frame)
+                self.exits[call] = self._log("return", frame, *result)
             self._on_return(frame, event, arg)
         return self._on_event
 
@@ -173,6 +177,7 @@ class Watcher:
         function = Function(code, inline or not (is_learners(code) or _may_search(frame)))
         if is_learners(code) and not inline:
             function.outside = outside_variables(frame, self.shape)
+            function.mentions = _functions_near(frame)
         self.functions[id(code)] = function
         return function
 
@@ -200,6 +205,13 @@ class Watcher:
             self._guard.stop(self._too_big(f"{DEEPEST} calls deep. {advice}"))
 
 
+def _functions_near(frame: FrameType) -> list[CodeType]:
+    own = frame.f_locals.values()
+    methods = [method for thing in own for method in vars(type(thing)).values()]
+    near = [*own, *methods, *map(frame.f_globals.get, frame.f_code.co_names)]
+    return [thing.__code__ for thing in near if isinstance(thing, FunctionType)]
+
+
 def _may_search(frame: FrameType) -> bool:
     """A library's function is followed if it is no method, and holds a position."""
     code = frame.f_code
@@ -207,6 +219,13 @@ def _may_search(frame: FrameType) -> bool:
     if is_standard(code) or is_method:
         return False
     return any(follows_protocol(position_of(thing)) for thing in frame.f_locals.values())
+
+
+def _is_used(frame: FrameType) -> bool:
+    if not (caller := frame.f_back) or frame.f_code.co_name == "__init__":
+        return False
+    following = caller.f_code.co_code[caller.f_lasti + 2 :: 2]
+    return following.lstrip(bytes([opmap["CACHE"]]))[:1] != bytes([opmap["POP_TOP"]])
 
 
 def _is_unchanged(old: Variables, new: Variables) -> bool:

@@ -1,0 +1,301 @@
+"""Putting what a check found into its report."""
+
+from collections import deque
+
+from ..position import CHANCE, Move, Position
+from ..running.limits import Stalled
+from ..watching.node import Call, Node
+from ..watching.wording import move_name, number, show
+from .cases import Case
+from .choices import pattern_in, wrong_choice
+from .conventions import Advice, other_board, other_terms
+from .diagnosis import first_wrong_call
+from .exam import Exam
+from .findings import Finding, Usual
+from .lines import answering_line, missing_return, quoted
+from .pasting import Caller, applied
+from .pruning import judge_pruning
+from .recordings import Recording, read_together, record, spread
+from .report import SLOW, WASTEFUL, Picture, Report
+from .wording import named, outcome
+
+FAILURES, OTHERS = 8, 4  # positions to watch: failing ones, and others that show the scale
+LARGEST_WATCHED = 1_500  # nodes in a position's whole tree, unless there is no smaller failure
+LONGEST_LINE = 9
+
+
+class Explanation:
+    def __init__(
+        self,
+        exam: Exam,
+        report: Report,
+        caller: Caller,
+        plays: str,
+        first: str,
+        start: Position | None,
+    ) -> None:
+        self.exam, self.report, self.caller = exam, report, caller
+        self.plays, self.first, self.start = plays, first, start
+        self.wrong = exam.wrong()
+
+    def show_failure(self) -> None:
+        """The simplest failure, or for a player the simplest that a real game can reach."""
+        exam, report = self.exam, self.report
+        failures = [case for case in self.wrong if case in exam.faults] or self.wrong
+        routes = _routes(exam, self.plays) if self.plays else {}
+        case = real = next((case for case in failures if case in routes), failures[0])
+        if case in exam.faults and case.size > LARGEST_WATCHED:
+            case = failures[0]  # its line can be found only where the search is small
+        self.shown = case
+        self._point_at(case)
+        if case in exam.faults:
+            report.details = [f"On {named(case.board)}, your function {exam.faults[case]}"]
+            report.details[0] += "." * (case not in exam.errors)
+        elif exam.wants_move:
+            self._compare_moves(case, case.right_moves())
+        else:
+            self._compare_values(case)
+        if routes.get(real):
+            where = "It gets there" if real is case else "It also fails"
+            report.details.append(f"{where} in a real game, after {_spell(routes[real])}.")
+        elif routes and not any(case in routes for case in self.wrong) and not report.unjudged:
+            report.details.append("With the moves that it gave, no game reaches such a position.")
+
+    def note_slowness(self) -> None:
+        exam, report, case = self.exam, self.report, self.exam.slow()[0]
+        report.verdict, report.mistake = SLOW, "slow"
+        self._point_at(case)
+        verb, sooner = "plays" if exam.wants_move else "leads to", case.best_moves()[0]
+        how = "wins sooner" if (case.value > 0) == (case.board.turn == "X") else "loses later"
+        report.details = [
+            f"Note: on {len(report.slow):,} it wins later, or loses sooner, than it could. "
+            f"On {named(case.board)} it {verb} {exam.move(case)}, and {sooner} {how}."
+        ]
+
+    def diagnose(self) -> None:
+        exam, report, shown = self.exam, self.report, self.shown
+        if any(isinstance(error, Stalled) for error in exam.errors.values()):
+            return
+        advice = other_terms(exam)
+        if not advice and 10 * len(self.wrong) > len(exam.asked) / 2:
+            advice = other_board(exam)
+        if advice:
+            self._advise(advice)
+            if not advice.is_only_a_side:
+                return
+        failures, others = self._record()
+        if shown in exam.faults:
+            self._explain_fault(failures[0])
+        repeats = [recording for recording in failures if _fails_again(exam, recording)]
+        finding = first_wrong_call(exam, repeats, others) or wrong_choice(exam, repeats)
+        if advice and not (finding and finding.kind and not finding.child):
+            return  # a player for one side writes that side's mark, and that is no fault
+        if finding:
+            self._tell(finding)
+        elif pattern := pattern_in(exam, failures, others):
+            report.mistake = pattern.kind
+            report.diagnosis = [pattern.fact, f"Usual cause: {pattern.usual}"]
+        elif failures[0] not in repeats and not failures[0].log.error:
+            self._tell_of_change(failures)
+        elif shown not in exam.faults and (line := answering_line(failures[0].log)):
+            unsearched = "It was not seen to search there. " * (not failures[0].recursed)
+            report.diagnosis = [f"{unsearched}The answer comes from {line}"]
+
+    def judge_pruning(self, cut: str) -> None:
+        report, waste = self.report, judge_pruning(self.exam, cut)
+        if waste is None:
+            report.summary += " Its pruning could not be judged: its moves could not be followed."
+            return
+        report.unjudged.remove("pruning")
+        if not (waste.first and waste.first.parent):
+            report.summary += " It misses no cut-off in the searches that were watched."
+            return
+        case, moves = waste.recordings[0].case, ", then ".join(map(str, waste.first.path))
+        report.wasteful = [recording.case.board for recording in waste.recordings]
+        report.verdict, report.mistake = WASTEFUL, "prunes too little"
+        report.details = [f"From {named(case.board)} it searches {moves}, which alpha-beta cuts."]
+        report.diagnosis = [waste.cause] * bool(waste.cause)
+        self._point_at(case, waste.first.parent)
+
+    def _record(self) -> tuple[list[Recording], list[Recording]]:
+        """The simplest failures may be too small to show the cause, so some are a little larger."""
+        exam, shown = self.exam, self.shown
+        small = [case for case in self.wrong if case.size <= LARGEST_WATCHED and case is not shown]
+        larger = spread([case for case in small[2:] if case.size <= 400], FAILURES - 3)
+        failures = [record(exam, case) for case in [shown, *small[:2], *larger]]
+        turns = {recording.case.board.turn for recording in failures}
+        mixed = [c for c in exam.asked if c in exam.answers and 8 < c.size <= 60]
+        others = [
+            c for turn in turns for c in spread([c for c in mixed if c.board.turn == turn], OTHERS)
+        ]
+        more = [record(exam, case) for case in others]
+        read_together(exam, failures + more)
+        return failures, more
+
+    def _explain_fault(self, recording: Recording) -> None:
+        case, log = recording.case, recording.log
+        if case in self.exam.errors:
+            fault = missing_return(log, self.exam.errors[case]) or self.exam.faults[case]
+        else:
+            line = answering_line(log)
+            fault = self.exam.faults[case] + (f", after {line}" if line else ".")
+        self.report.details[0] = f"On {named(case.board)}, your function {fault}"
+
+    def _tell(self, finding: Finding) -> None:
+        report, node, case = self.report, finding.node, finding.recording.case
+        above = node.parent.board if node.parent and node.is_legal else None
+        board = above.play(node.move) if above and node.move is not None else node.board
+        call = f"{node.events[0].function.code.co_name} on {named(board)}"
+        where = "" if case is self.shown else f" from {named(case.board)}"
+        if node.parent or where:
+            moves = ", ".join(str(n.move) for n in reversed([*node.line()]) if n.move is not None)
+            call += f", reached{where} by {moves}" if moves else ", which it also gets wrong"
+        line = quoted(node.events[finding.child.opened_at - 1] if finding.child else node.exit)
+        report.mistake = finding.kind
+        report.diagnosis = [f"The first wrong call is {call}. {finding.fact}"]
+        report.diagnosis += [f"See {line}"] * bool(line)
+        report.diagnosis += [f"Usual cause: {finding.usual}"] * bool(finding.usual)
+        report.call = self._step(case, node)
+        if node.board:
+            report.evidence = [Picture(node.board, f"the wrong call\n{_result(node)}")]
+            children = [child for child in node.children[:LONGEST_LINE] if child.board]
+            report.evidence += [_child_picture(child, node) for child in children]
+
+    def _tell_of_change(self, failures: list[Recording]) -> None:
+        """It gave another answer when it was watched."""
+        again = f"it answers {show(failures[0].log.value)}"
+        if not self.exam.memory.has_tables:
+            self.report.diagnosis = [f"Asked about that position again, {again}."]
+            return
+        prunes = any(r.convention and r.convention.window for r in failures)
+        self.report.mistake = "bound for value" if prunes else None
+        self.report.diagnosis = [
+            f"Without what it stored in earlier searches, {again} there.",
+            f"Usual cause: {Usual.STORED_BOUND if prunes else Usual.STORED}",
+        ]
+
+    def _advise(self, advice: Advice) -> None:
+        name, wants_move = self.caller.name(self.exam.function), self.exam.wants_move
+        self.report.mistake = advice.kind
+        self.report.diagnosis = [advice.fact]
+        if advice.board:
+            name = f"lambda b: {applied(name).replace('(b)', f'({advice.board})')}"
+        elif not advice.code:
+            return
+        elif advice.code != "{}":
+            name = f"lambda b: {advice.code.replace('{}', applied(name))}"
+        wants_move = wants_move if advice.wants_move is None else advice.wants_move
+        plays = advice.plays or self.plays
+        options = [f'plays="{plays}"'] * (wants_move and len(plays) == 1)
+        options += [f'first="{self.first}"'] * (self.first != "X")
+        options += [f"board={self.caller.name(self.start, 'board')}"] * (self.start is not None)
+        check = "check_player" if wants_move else "check_search"
+        self.report.details = self.report.details[:1]
+        self.report.retry = f"{check}({', '.join([name, *options])})"
+
+    def _point_at(self, case: Case, node: Node | None = None) -> None:
+        self.report.call = self._step(case, node)
+        self.report.pictures = [Picture(case.board, f"{case.board.turn} to move")]
+
+    def _step(self, case: Case, node: Node | None) -> str:
+        board = repr(case.board)
+        if not board.startswith(f"{type(case.board).__name__}(") or len(board) > 80:
+            route = _routes(self.exam, "").get(case, ())
+            board = self.caller.name(self.start, "board")
+            board += "".join(f".play({move!r})" for _, move in route)
+        code = f"step({self.caller.name(self.exam.function)}, {board})"
+        if node and not any(isinstance(key, Call) for key in node.path):
+            code += f".at({', '.join(map(repr, node.path))})" if node.path else ""
+        return code
+
+    def _compare_values(self, case: Case) -> None:
+        exam, answer = self.exam, number(self.exam.answers[case])
+        if exam.game.has_margins:
+            yours, target = answer, number(case.value * exam.unit)
+        else:
+            yours = f"{answer} ({outcome(exam.game, exam.outcome(case))})"
+            target = outcome(exam.game, case.value)
+        turn, line = case.board.turn, _best_play(case)
+        self.report.details = [
+            f"On {named(case.board)}, with {turn} to move, it gives {yours}. Target: {target}.",
+            *[f"Best play from there: {self._story(line)}."] * bool(line),
+        ]
+        self.report.pictures = [Picture(case.board, f"yours: {yours}\ntarget: {target}")]
+        self.report.pictures += _pictures(line)
+
+    def _compare_moves(self, case: Case, targets: list[Move]) -> None:
+        move, good = self.exam.move(case), case.best_moves()[0]
+        yours, better = _best_play(case, move), _best_play(case, good)
+        self.report.details = [
+            f"On {named(case.board)}, with {case.board.turn} to move, it plays {move}. "
+            f"Target: {' or '.join(map(str, targets))}.",
+            f"After yours: {self._story(yours)}. After the target: {self._story(better)}.",
+        ]
+        self.report.pictures += [
+            Picture(case.children[good].board, f"target: {good}", case.board),
+            Picture(case.children[move].board, f"yours: {move}", case.board),
+            *_pictures(yours[1:]),
+        ]
+
+    def _story(self, line: list[tuple[Case, Move]]) -> str:
+        game, (last, move) = self.exam.game, line[-1]
+        value = last.children[move].value
+        verb = "it is worth " if game.has_margins else "it is " * (not value)
+        return f"{_spell(line)}, and {verb}{outcome(game, value)}"
+
+
+def _fails_again(exam: Exam, recording: Recording) -> bool:
+    case, log = recording.case, recording.log
+    return bool(log.error) or (log.value == exam.raw.get(case)) is True or case in exam.faults
+
+
+def _routes(exam: Exam, plays: str) -> dict[Case, list[tuple[Case, Move]]]:
+    """The shortest game to each position, where a side in `plays` keeps to the player's moves."""
+    routes: dict[Case, list[tuple[Case, Move]]] = {}
+    for side in plays or [""]:
+        found: dict[Case, list[tuple[Case, Move]]] = {start: [] for start in exam.game.starts}
+        waiting = deque(found)
+        while waiting:
+            case = waiting.popleft()
+            for move, child in case.children.items():
+                is_played = case.board.turn != side or exam.answers.get(case, case) == move
+                if is_played and child not in found:
+                    found[child] = [*found[case], (case, move)]
+                    waiting.append(child)
+        routes |= {case: route for case, route in found.items() if side in ("", case.board.turn)}
+    return routes
+
+
+def _best_play(case: Case, opening: Move = None) -> list[tuple[Case, Move]]:
+    """The rest of the game, as far as the first move by chance."""
+    line: list[tuple[Case, Move]] = []
+    while case.children and case.board.turn != CHANCE and len(line) < LONGEST_LINE:
+        move = case.best_moves()[0] if line or opening is None else opening
+        line.append((case, move))
+        case = case.children[move]
+    return line
+
+
+def _caption(case: Case, move: Move) -> str:
+    return (
+        f"chance gives {move}" if case.board.turn == CHANCE else f"{case.board.turn} plays {move}"
+    )
+
+
+def _spell(line: list[tuple[Case, Move]]) -> str:
+    return ", ".join(_caption(case, move) for case, move in line)
+
+
+def _pictures(line: list[tuple[Case, Move]]) -> list[Picture]:
+    return [Picture(case.children[m].board, _caption(case, m), case.board) for case, m in line]
+
+
+def _result(node: Node) -> str:
+    if node.choice is not None:
+        return f"plays {node.choice}"
+    return f"returns {node.bound or ''}{show(node.returned)}" if node.exit else ""
+
+
+def _child_picture(child: Node, parent: Node) -> Picture:
+    name = "its child" if child.move is None else move_name(parent.board, child.move)
+    return Picture(child.board, f"{name}\n{_result(child)}", parent.board)  # type: ignore[arg-type]
