@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Set
 from math import inf
 from typing import Any
 
+from ..checking.cuts import Window, require_cut
 from ..position import whole_number
 from ..tree import Tree
 from ..watching.tracing import Trace, trace
@@ -13,31 +14,25 @@ MOST_LEAVES = 27
 Mistake = tuple[Any, bool, str]  # the path, whether it is about a cut or a value, and the reason
 
 
-def _by_hand(node: Tree, strict: bool, alpha: float = -inf, beta: float = inf) -> float:
+def _by_hand(node: Tree, cut: str, alpha: float = -inf, beta: float = inf) -> float:
     """`alphabeta`, with a choice of what happens when alpha equals beta."""
     if node.is_over:
         return node.score
-    seen = []
+    seen, window = [], Window(alpha, beta)
     for move in node.moves:
-        seen.append(_by_hand(node.play(move), strict, alpha, beta))
-        alpha, beta = _narrow(node, alpha, beta, seen[-1])
-        if alpha > beta or (alpha == beta and not strict):
+        seen.append(_by_hand(node.play(move), cut, *window))
+        window = window.after(node.turn, seen[-1])
+        if window.is_closed(cut):
             break
     return max(seen) if node.turn == "X" else min(seen)
-
-
-def _narrow(node: Tree, alpha: float, beta: float, value: float) -> tuple[float, float]:
-    return (max(alpha, value), beta) if node.turn == "X" else (alpha, min(beta, value))
 
 
 class Problem:
     """A tree, a cut-off convention, and the worked answer in `solution`."""
 
     def __init__(self, tree: Tree, cut: str = ">=") -> None:
-        if cut not in (">=", ">"):
-            raise ValueError(f'cut must be ">=" or ">", not {cut!r:.40}')
-        self.tree, self.cut = tree, cut
-        self.solution: Trace = trace(_by_hand, tree, cut == ">")
+        self.tree, self.cut = tree, require_cut(cut)
+        self.solution: Trace = trace(_by_hand, tree, cut)
         self.rule = f"alpha {'≥' if cut == '>=' else '>'} beta"
 
     @classmethod
@@ -79,7 +74,7 @@ class Problem:
                     yield child, True, f"{state}, so {self.rule} is false and {branch} is searched."
                 yield from self._mistakes(child, values, cuts)
                 seen.append(nodes[child]["value"])
-                alpha, beta = _narrow(node, alpha, beta, seen[-1])
+                alpha, beta = Window(alpha, beta).after(node.turn, seen[-1])
             elif child not in cuts:
                 yield child, True, f"{state}, so {self.rule} and {branch} is cut. Mark it."
             else:
