@@ -15,6 +15,7 @@ from .running.limits import TooBig
 
 MOST_NODES = 200_000
 DEEPEST = 50
+LETTERS = [letter for letter in ascii_uppercase if letter not in OTHER]  # X and O name the sides
 
 
 @dataclass(init=False)
@@ -64,7 +65,7 @@ class Tree:
     lettered = True  # pictures show a triangle with the node's `name`, or a leaf's score
 
     def __init__(self, branches: Any, turn: str = "X") -> None:
-        names = ("".join(n) for size in count(1) for n in product(ascii_uppercase, repeat=size))
+        names = ("".join(n) for size in count(1) for n in product(LETTERS, repeat=size))
         waiting, nodes = deque([(self, branches, side_named("turn", turn), 0)]), []
         while waiting:  # level by level, so that names run across the page
             node, item, node_turn, depth = waiting.popleft()
