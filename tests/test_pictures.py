@@ -22,9 +22,9 @@ def texts(scene):
 
 def test_the_textbook_picture():
     scene = scene_of(trace(alphabeta, TEXTBOOK))
-    assert {"MAX", "MIN", "≤2", "dashed and crossed: pruned"} <= set(texts(scene))
+    assert {"MAX", "MIN", "≤2", "pruned", "best play"} <= set(texts(scene))
     faint = [s.text for s in scene.shapes if isinstance(s, Label) and s.ink == "faint"]
-    assert faint == ["4", "6"]
+    assert [text for text in faint if text.isdigit()] == ["4", "6"]
     assert sum(isinstance(s, Outline) and s.ink == "best" for s in scene.shapes) == 2
 
 
@@ -40,7 +40,7 @@ def test_the_textbook_picture():
     ],
 )
 def test_large_trees_are_folded_with_true_counts(graph):
-    picture = TreePicture(graph())
+    picture = TreePicture(graph := graph())
     scene = picture.scene()
     assert scene.width <= 940
     folded = [
@@ -48,7 +48,7 @@ def test_large_trees_are_folded_with_true_counts(graph):
         for text in texts(scene)
         if text[1:2].isdigit() and text[0] == "+"
     ]
-    assert len(picture.places) + sum(folded) == len(picture.graph)
+    assert len(picture.places) + sum(folded) == len(graph)
     for (y1, x1), (y2, x2) in pairwise(sorted((y, x) for x, y in picture.places.values())):
         assert y1 != y2 or x2 - x1 >= picture.size[0]
 

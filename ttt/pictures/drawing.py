@@ -14,27 +14,30 @@ from PIL import Image
 
 from ..position import is_grid, require_position
 from ..running.limits import TooBig
-from ..tree import Tree
 from ..watching.graphs import game_tree
 from ..watching.snapshots import as_position
 from ..watching.tracing import Trace
-from .glyphs import boards_scene
-from .scene import COLOURS, Label, Ring, Scene
+from .glyphs import boards_scene, is_lettered
+from .scene import COLOURS, Label, Ring, Scene, Target
 from .trees import TreePicture
+from .whole import whole_scene
 
 DPI = 100
 MOST_BOARDS = 48
 ALIGN = {"start": "left", "middle": "center", "end": "right"}
 
 
-def draw(thing: Any, ax: Axes | None = None) -> Figure:
+def draw(thing: Any, ax: Axes | None = None, whole: bool = False) -> Figure:
     """Draw a position, a graph, a trace, a list of boards, or a dict from caption to board.
+
+    With `whole`, a trace is shown within the entire tree of its game.
 
     >>> from ttt import Board, minimax, trace
     >>> draw(trace(minimax, Board("XOXOXO...")))
     <Figure size ... with 1 Axes>
     """
-    scene = scene_of(thing, max(300, ax.bbox.width * DPI / ax.figure.dpi) if ax else 900)
+    width = max(300, ax.bbox.width * DPI / ax.figure.dpi) if ax else 900
+    scene = whole_scene(thing, width) if whole else scene_of(thing, width)
     figure = paint(scene, ax)
     # As a cell's result the figure shows itself, whether or not pyplot is in use.
     figure._ipython_display_ = partial(_display, figure, scene.description)  # type: ignore[attr-defined]
@@ -45,15 +48,15 @@ def scene_of(thing: Any, width: float = 900) -> Scene:
     if isinstance(thing, TooBig):
         thing = thing.partial
     if isinstance(thing, Trace):
-        if not thing.graph:
+        if not thing.tree:
             raise ValueError(f"there is nothing to draw. {thing.problem}")
-        scene = TreePicture(thing.graph, width).scene()
+        scene = TreePicture(thing, width).scene()
         if thing.problem:
             note = "Incomplete: print the trace to see why."
             scene.add(Label((4, scene.height + 6), note, 11, "cut", anchor="start"))
             scene.width, scene.height = max(scene.width, 240), scene.height + 18
         return scene
-    if isinstance(thing, Tree):
+    if is_lettered(thing):
         thing = game_tree(thing, max_nodes=10**6)
     if isinstance(thing, nx.DiGraph):
         return TreePicture(thing, width).scene()
@@ -86,9 +89,12 @@ def paint(scene: Scene, ax: Axes | None = None) -> Figure:
     ax.set_axis_off()
     patches: list[Patch] = []
     for shape in scene.shapes:
+        if isinstance(shape, Target):
+            continue
         ink = COLOURS[shape.ink]
         if isinstance(shape, Label):
             font = {"size": shape.size * points, "weight": "bold" if shape.bold else "normal"}
+            font |= {"family": "monospace"} if shape.mono else {}
             where = {"ha": ALIGN[shape.anchor], "va": "center_baseline"}
             ax.text(*shape.at, shape.text, font | where, color=ink, parse_math=False)
         elif isinstance(shape, Ring):

@@ -3,47 +3,73 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..board import Board
-from ..position import Grid
-from ..tree import Tree
+from ..position import CHANCE, OnGrid, full_lines, is_grid, marks_fall
 from ..watching.wording import number, shorten
-from .scene import Label, Outline, Ring, Scene, box
+from .captions import Captions
+from .scene import Label, Outline, Ring, Scene, box, rounded
 
 
-def glyph_size(position: Any, cell: float) -> tuple[float, float]:
+def is_lettered(position: object) -> bool:
+    return bool(getattr(position, "lettered", False))
+
+
+def glyph_size(position: Any, cell: float, captions: Captions) -> tuple[float, float]:
     """Width and height in a tree, where a 3x3 board has squares `cell` wide."""
-    if isinstance(position, Grid):
+    if is_grid(position):
         side = max(8, cell * 3.2 / max(position.rows, position.cols, 3.2))
         return side * position.cols, side * position.rows
-    if isinstance(position, Tree) or position is None:
+    if is_lettered(position) or position is None:
         return 26, 26
-    return max(30, 7 * len(_caption(position)) + 10), 24
+    lines = captions(position)
+    return max(30, 6.7 * max(map(len, lines)) + 12), 11 + 13 * len(lines)
 
 
 def add_glyph(
-    scene: Scene, position: Any, x: float, top: float, size: tuple[float, float], **style: Any
+    scene: Scene,
+    position: Any,
+    at: tuple[float, float],
+    size: tuple[float, float],
+    captions: Captions,
+    parent: Any = None,
+    maximises: bool | None = None,
+    ghost: bool = False,
 ) -> None:
-    """Draw `position` centred on x. `ghost` marks it as pruned; `parent` shades its move."""
-    (width, height), ghost = size, style.get("ghost", False)
+    """Hang `position` from its top centre. `ghost` marks it as pruned; `parent` shades its move."""
+    (x, top), (width, height) = at, size
     left, middle, ink = x - width / 2, top + height / 2, "faint" if ghost else "ink"
-    if isinstance(position, Grid):
-        add_grid(scene, position, left, top, width / position.cols, **style)
-    elif isinstance(position, Tree) and not position.is_over:
-        tip, base = (top, top + height) if position.turn == "X" else (top + height, top)
-        corners = [(x, tip), (left - 3, base), (left + width + 3, base), (x, tip)]
-        scene.add(Outline(corners, ink if ghost else position.turn, 1.6, dashed=ghost))
-        scene.add(Label((x, base + (tip - base) * 0.33), position.name, 11, ink))
-    else:
-        leaf = isinstance(position, Tree)
-        text = number(position.score) if leaf else _caption(position)
-        scene.add(Outline(box(left, top, width, height), "faint", dashed=ghost))
-        size_of_text = 12 if not leaf or len(text) < 3 else 34 / len(text)
-        scene.add(Label((x, middle), text, size_of_text, ink, bold=leaf and not ghost))
+    turn = None if position is None or position.is_over else position.turn
+    edge, shape = "faint" if ghost or not turn else turn, box(left, top, width, height)
+    if turn == CHANCE:
+        shape = rounded(left, top, width, height)
+    if is_grid(position):
+        cell = min(width / position.cols, height / position.rows)
+        add_grid(scene, position, x - cell * position.cols / 2, top, cell, parent, ghost)
+        if turn == CHANCE:
+            scene.add(Outline(rounded(left - 3, top - 2, width + 6, height + 4), edge, 1.6))
+        return
+    lines, size_of_text = [position.name] if is_lettered(position) else captions(position), 11.0
+    if is_lettered(position) and not turn:
+        lines = [number(position.score)]
+        size_of_text = min(12, 34 / len(lines[0]))
+    elif is_lettered(position) and turn != CHANCE and maximises is not None:
+        tip, base = (top, top + height) if maximises else (top + height, top)
+        shape = [(x, tip), (left - 3, base), (left + width + 3, base), (x, tip)]
+        middle = base + (tip - base) * 0.33
+    elif not is_lettered(position):
+        size_of_text = min(11, (width - 6) / 0.61 / max(1, *map(len, lines)), height / len(lines))
+    scene.add(Outline(shape, edge, 1.6 if turn else 1, dashed=ghost))
+    for place, line in enumerate(lines):
+        y = middle + (place - (len(lines) - 1) / 2) * min(13, height / len(lines))
+        label = Label(
+            (x, y), line, size_of_text, ink, is_lettered(position) and not (turn or ghost)
+        )
+        label.mono = not is_lettered(position)
+        scene.add(label)
 
 
 def add_grid(
     scene: Scene,
-    grid: Grid,
+    grid: OnGrid,
     left: float,
     top: float,
     cell: float,
@@ -52,7 +78,7 @@ def add_grid(
     notes: Mapping[int, str] | None = None,
 ) -> None:
     width, height, cells = cell * grid.cols, cell * grid.rows, grid.cells
-    before = parent.cells if isinstance(parent, type(grid)) else cells
+    before = parent.cells if is_grid(parent) else cells
 
     def centre(square: int) -> tuple[float, float]:
         return left + (square % grid.cols + 0.5) * cell, top + (square // grid.cols + 0.5) * cell
@@ -78,9 +104,8 @@ def add_grid(
             Outline([(left, top + row * cell), (left + width, top + row * cell)], "faint", 0.5)
         )
     scene.add(Outline(box(left, top, width, height), "faint", dashed=ghost))
-    for line in grid.lines if grid.winner and not ghost else ():
-        if all(cells[square] == grid.winner for square in line):
-            scene.add(Outline([centre(line[0]), centre(line[-1])], "ink", max(1.2, cell / 16)))
+    for line in () if ghost else full_lines(grid):
+        scene.add(Outline([centre(line[0]), centre(line[-1])], "ink", max(1.2, cell / 16)))
 
 
 def status(position: Any) -> str:
@@ -97,7 +122,8 @@ def boards_scene(
 ) -> Scene:
     """Positions side by side, each with a caption; `parents` shade what each one added."""
     captions = captions or [status(board) for board in boards]
-    grids = [board for board in boards if isinstance(board, Grid)]
+    grids = [board for board in boards if is_grid(board)]
+    texts = Captions(boards)
     cell = min(
         [
             62 if hints else 38 if len(boards) <= 6 else 27,
@@ -105,11 +131,11 @@ def boards_scene(
         ]
     )
     sizes = [
-        (b.cols * cell, b.rows * cell) if isinstance(b, Grid) else glyph_size(b, 0) for b in boards
+        (b.cols * cell, b.rows * cell) if is_grid(b) else glyph_size(b, 0, texts) for b in boards
     ]
     longest = max(len(line) for caption in captions for line in caption.split("\n"))
     slot = max(max(width for width, _ in sizes) + 16, 7 * longest + 10)
-    numbered = 14 * any(not isinstance(grid, Board) for grid in grids)  # room for column numbers
+    numbered = 14 * any(map(marks_fall, grids))  # room for column numbers
     tallest = max(height for _, height in sizes) + numbered
     row = tallest + 18 + 16 * max(caption.count("\n") + 1 for caption in captions)
     across = max(1, min(len(boards), int(900 // slot)))
@@ -118,25 +144,20 @@ def boards_scene(
     for place, (board, size) in enumerate(zip(boards, sizes, strict=True)):
         x, foot = (place % across + 0.5) * slot, place // across * row + 5 + tallest
         top = foot - size[1] - numbered
-        style: dict[str, Any] = {"parent": parents[place] if parents else None}
-        if isinstance(board, Board):
-            style["notes"] = hints or {square: str(square) for square in board.moves}
-        add_glyph(scene, board, x, top, size, **style)
-        for col in board.moves if isinstance(board, Grid) and "notes" not in style else ():
-            at = (x - size[0] / 2 + (col + 0.5) * cell, top + size[1] + 9)
-            scene.add(Label(at, str(col), 11, "faint"))
+        parent, left = parents[place] if parents else None, x - size[0] / 2
+        if is_grid(board):
+            squares = [] if marks_fall(board) else [m for m in board.moves if type(m) is int]
+            notes = {s: str(s) for s in squares if _marks_square(board, s)}
+            add_grid(scene, board, left, top, cell, parent, notes=hints or notes)
+        else:
+            add_glyph(scene, board, (x, top), size, texts, maximises=board.turn == "X")
+        for col in board.moves if marks_fall(board) else ():
+            scene.add(Label((left + (col + 0.5) * cell, top + size[1] + 9), str(col), 11, "faint"))
         for down, line in enumerate(captions[place].split("\n")):
             scene.add(Label((x, foot + 14 + 16 * down), line))
     return scene
 
 
-def _caption(position: Any) -> str:
-    if position is None:
-        return "?"
-    text = str(position)
-    if text.startswith(type(position).__name__ + "(") or " object at 0x" in text:
-        fields = (
-            position if isinstance(position, tuple) else getattr(position, "__dict__", {}).values()
-        )
-        text = " ".join(map(str, fields)) or text  # Python's own wording is too long for a node
-    return shorten(" ".join(text.split()), 18)
+def _marks_square(grid: OnGrid, move: int) -> bool:
+    """In a game of one's own, a move that is a number need not be a square."""
+    return grid.cells[move : move + 1] == "." != grid.play(move).cells[move : move + 1]

@@ -3,17 +3,19 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+
+from ..position import Move
+from ..watching.node import Node
 
 
 @dataclass(eq=False)
 class Spot:
     """One place in the picture: a node, or a stand-in for branches that leave `node`."""
 
-    node: Any
+    node: Node
     level: int
-    pruned: tuple[Any, ...] = ()  # the pruned moves that it stands for
-    hidden: tuple[Any, ...] = ()  # the children that it stands for, when a level cannot hold them
+    pruned: tuple[Move, ...] = ()  # the pruned moves that it stands for
+    hidden: tuple[Node, ...] = ()  # the children that it stands for, if a level cannot hold them
     children: list["Spot"] = field(default_factory=list)
     x: float = 0
 
@@ -28,30 +30,15 @@ class Spot:
 
 
 class Layout:
-    """Where a node has several parents, it hangs from the first."""
-
-    def __init__(self, graph: Any) -> None:
-        roots = [node for node in graph if not graph.pred[node]]
-        if len(roots) != 1:
-            raise ValueError(f"a tree has one root, but this graph has {len(roots)}")
-        self.graph, self.root = graph, roots[0]
-        self.parent: dict[Any, Any] = {self.root: None}
-        self.children: dict[Any, list[Any]] = {}
-        order = [self.root]
-        for node in order:
-            self.children[node] = [child for child in graph.succ[node] if child not in self.parent]
-            self.parent.update(dict.fromkeys(self.children[node], node))
-            order += self.children[node]
-        self.below: dict[Any, int] = {}
-        for node in reversed(order):
-            self.below[node] = sum(1 + self.below[child] for child in self.children[node])
-        self.ends = sum(len(self.pruned(n)) + (not self.children[n]) for n in order)
-
-    def pruned(self, node: Any) -> tuple[Any, ...]:
-        return tuple(self.graph.nodes[node].get("pruned", ()))
+    def __init__(self, nodes: list[Node]) -> None:
+        self.below: dict[Node, int] = {}
+        for node in reversed(nodes):
+            self.below[node] = sum(1 + self.below[child] for child in node.children)
+        self.ends = sum(len(node.pruned) + (not node.children) for node in nodes)
+        self.fewest_ends = sum(bool(node.pruned) + (not node.children) for node in nodes)
 
     def arrange(
-        self, room: int, levels: int, path: list[Any], showing: Callable[[Spot], bool]
+        self, room: int, levels: int, path: list[Node], showing: Callable[[Spot], bool]
     ) -> Spot:
         """At most `room` spots on each of `levels` levels. The nodes of `path` open first.
 
@@ -60,9 +47,9 @@ class Layout:
         top, whole = Spot(path[0], 0), self.ends <= room
         used: Counter[int] = Counter()
         ends, waiting = 1, deque([top])
-        most_ends = self.ends if self.ends <= 1.3 * room else room + 1  # squeeze rather than fold
+        most_ends = self.ends if self.fewest_ends <= 1.35 * room else room + 1  # squeeze or fold
 
-        def open_up(spot: Spot, towards: list[Any], must: bool) -> None:
+        def open_up(spot: Spot, towards: list[Node], must: bool) -> None:
             nonlocal ends
             spots = self._branches(spot, room, towards, lambda spot: whole or showing(spot))
             fits = used[spot.level + 1] + len(spots) <= room and ends + len(spots) - 1 <= most_ends
@@ -85,16 +72,17 @@ class Layout:
         return top
 
     def _branches(
-        self, spot: Spot, room: int, towards: list[Any], wanted: Callable[[Spot], bool]
+        self, spot: Spot, room: int, towards: list[Node], wanted: Callable[[Spot], bool]
     ) -> list[Spot]:
-        pruned, level = self.pruned(spot.node), spot.level + 1
+        pruned, level = spot.node.pruned, spot.level + 1
         groups = [(move,) for move in pruned] if self.ends <= room else [pruned] * bool(pruned)
         stand_ins = list(filter(wanted, [Spot(spot.node, level, group) for group in groups]))
-        spots = list(filter(wanted, [Spot(child, level) for child in self.children[spot.node]]))
+        spots = list(filter(wanted, [Spot(child, level) for child in spot.node.children]))
         if len(spots) + len(stand_ins) > room:
-            kept = sorted(spots, key=lambda spot: spot.node not in towards)[: room - 2]
-            hidden = tuple(spot.node for spot in spots if spot not in kept)
-            spots = [spot for spot in spots if spot in kept]
+            page = room - 2
+            start = sum(n for n, it in enumerate(spots) if it.node in towards) // page * page
+            hidden = tuple(it.node for it in spots[start + page :] + spots[:start])
+            spots = spots[start : start + page]
             stand_ins.insert(0, Spot(spot.node, level, hidden=hidden))
         return spots + stand_ins
 

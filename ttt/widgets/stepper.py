@@ -6,8 +6,9 @@ from typing import Any
 
 import ipywidgets as w
 
+from ..pictures.marks import moment_of
 from ..pictures.scene import Scene
-from ..pictures.trees import Moment, TreePicture
+from ..pictures.trees import TreePicture
 from ..position import Search
 from ..watching.narration import is_notable, narrate
 from ..watching.steps import Step
@@ -39,7 +40,7 @@ class Stepper(Panel):
     def __init__(self, recording: Trace) -> None:
         super().__init__("stepper")
         self.recording, self.steps = recording, recording.steps
-        self.picture = TreePicture(recording.graph, width=550, height=HEIGHT, gap=19)
+        self.picture = TreePicture(recording, width=550, height=HEIGHT, gap=19)
         self.stops = self._stops(every_line=False)
         self.slider = w.IntSlider(max=len(self.stops) - 1, readout=False, description="Step")
         self.slider.layout.flex, self.slider.style.description_width = "1 1 160px", "initial"
@@ -73,19 +74,17 @@ class Stepper(Panel):
         return narrate(self.recording, self.current)
 
     def refresh(self) -> None:
-        now, graph, problem = self.current, self.recording.graph, self.recording.problem
-        uncounted = len(graph) - (self.recording.nodes or len(graph))
-        moment = Moment(now.nodes + uncounted, now.node, now.kind)
+        now, problem = self.current, self.recording.problem
         warning = f" {problem}" if problem and not self.slider.value else ""
         self.say(self.sentence + warning, fault=now.kind == "error" or bool(warning))
-        self.tree.value = self.picture.scene(moment, key=False).svg()
+        self.tree.value = self.picture.scene(moment_of(self.recording, now), key=False).svg()
         tally = f"Nodes visited: {now.nodes:,}" if self.recording.nodes else "No nodes to count"
         self.code.value = (
             f'<div class="ttt-panel"><b>{tally}</b>{source_html(now)}{stack_html(now)}</div>'
         )
 
     def still(self) -> Scene:
-        return TreePicture(self.recording.graph).scene()
+        return TreePicture(self.recording).scene()
 
     def _stops(self, every_line: bool) -> list[int]:
         notable = [n for n, step in enumerate(self.steps) if every_line or is_notable(step)]
