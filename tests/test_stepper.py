@@ -1,13 +1,22 @@
+import re
+from xml.etree import ElementTree
+
 import pytest
 import solvers
 from games import Nim
+from pypdf import PdfReader
+from scenes import shapes, texts, words_at
 
 import ttt
 from ttt import Board, ConnectFour, Tree, alphabeta, minimax, step
+from ttt.pictures.marks import moment_of
+from ttt.pictures.scene import Outline
+
+TEXTBOOK = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
 
 
 def test_stepping():
-    stepper = step(alphabeta, Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
+    stepper = step(alphabeta, TEXTBOOK)
     start, click = stepper.tree.value, lambda name: stepper.buttons[name].click()
     assert not stepper.player.playing
     click("Back")
@@ -58,3 +67,78 @@ def test_a_search_that_is_too_big_can_still_be_stepped():
     assert "limit of 200 nodes" in stepper.message.value
     stepper.buttons["Skip subtree"].click()
     assert stepper.current.kind == "error" and "Nodes visited: 200" in stepper.code.value
+
+
+def click(panel, name):
+    panel.receive("click", name, panel.stamp)
+
+
+def scene_now(stepper):
+    return stepper.picture.scene(moment_of(stepper.recording, stepper.current))
+
+
+def test_the_marks_change_as_the_search_goes():
+    stepper, history = step(alphabeta, TEXTBOOK), {(): [], (1,): [], (2,): []}
+    for stop in range(stepper.slider.max + 1):
+        stepper.slider.value = stop
+        scene, places = scene_now(stepper), stepper.picture.places
+        assert scene.svg() == stepper.tree.value and f"Step {stop + 1} of" in stepper.way.value
+        for path in history.keys() & places:
+            history[path].append(" ".join(sorted(words_at(stepper.picture, scene, path))))
+        frames = [line.points[0] for line in shapes(scene, Outline, ink="cut") if line.points[2:]]
+        is_cut = stepper.current.kind == "cut"
+        assert frames == [(places[()][0] - 17, places[()][1] - 2)] * is_cut
+        assert ("2 ≤ 3" in texts(scene)) == (is_cut or "≤2" in texts(scene))
+    assert {path: list(dict.fromkeys(seen)) for path, seen in history.items()} == {
+        (): ["A α −∞ β ∞ …", "A α 3 β ∞ …", "3 A α 3 β ∞"],
+        (1,): ["C α 3 β ∞ …", "C α 3 β 2 …", "C α 3 β 2 ≤2"],
+        (2,): ["D α 3 β ∞ …", "D α 3 β 14 …", "D α 3 β 5 …", "D α 3 β 2 …", "D α 3 β 2 ≤2"],
+    }
+
+
+def test_at_opens_where_a_node_returns():
+    stepper = step(alphabeta, TEXTBOOK)
+    assert stepper.at(2, 1) is stepper and stepper.sentence.endswith("returns 5.")
+    assert re.findall(r">([^<]+)</a>", stepper.way.value) == ["A", "D", "leaf 5"]
+    assert (stepper.at().current.kind, stepper.current.node) == ("return", ())
+    with pytest.raises(ValueError, match=r"no call after the moves \[1, 2\]"):
+        stepper.at(1, 2)
+    stopped = step(minimax, Board(), max_nodes=200).at(0, 1)
+    assert stopped.current is [it for it in stopped.steps if it.node == (0, 1)][-1]
+
+
+def test_a_click_goes_to_a_call_or_opens_what_is_folded():
+    stepper = step(alphabeta, Board("XOX.O....")).at()
+
+    def click_on(path, down):
+        x, top = stepper.picture.places[path]
+        for part in ElementTree.fromstring(stepper.tree.value).iter("rect"):
+            left, above, width, height = (float(part.get(n)) for n in ("x", "y", "width", "height"))
+            if 0 < x - left < width and 0 < top + down - above < height:
+                click(stepper, part.get("data-click"))
+
+    assert (8, 3) not in stepper.picture.places
+    click_on((8,), 60)
+    assert (8, 3) in stepper.picture.places and stepper.current.node == ()
+    click_on((8, 3), 20)
+    assert (stepper.current.kind, stepper.current.node) == ("call", (8, 3))
+
+
+def test_saving(tmp_path):
+    stepper = step(alphabeta, Tree([[3], [2, 4]]))
+    pages = PdfReader(stepper.save(tmp_path / "small.pdf")).pages
+    assert len(pages) == stepper.slider.max + 1
+    for words in ("X tries the branch to B", "def alphabeta", "Step 2 of"):
+        assert words in pages[1].extract_text()
+    page = step(alphabeta, Board("XOX.O....")).save(tmp_path / "lesson.html")
+    before = page.read_bytes()
+    assert len(before) < 1e6
+    with pytest.raises(FileExistsError, match="already there"):
+        stepper.save(page)
+    with pytest.raises(ValueError, match=r"\.html or \.pdf"):
+        stepper.save(tmp_path / "small.png")
+    with pytest.raises(FileNotFoundError, match="no folder"):
+        stepper.save(tmp_path / "absent" / "small.pdf")
+    with pytest.raises(ttt.TooBig, match="at most 400 steps"):
+        step(minimax, Board("XOX.O....")).save(tmp_path / "large.pdf")
+    assert page.read_bytes() == before and len(list(tmp_path.iterdir())) == 2

@@ -4,7 +4,11 @@ import inspect
 import re
 from functools import lru_cache
 from html import escape
+from itertools import count
 from types import CodeType
+from typing import NamedTuple
+
+from pygments import formatters, highlight, lexers  # type: ignore[import-untyped, unused-ignore]
 
 from ..watching.steps import Step
 from ..watching.wording import is_number, show
@@ -14,49 +18,64 @@ STACK_CALLS = 6
 DOCSTRING = re.compile(r'(?<=:\n) *""".*?"""\n', re.DOTALL)
 
 
+class Line(NamedTuple):
+    number: int
+    text: str
+    html: str
+
+
 @lru_cache(maxsize=32)
-def _listing(code: CodeType, filename: str) -> dict[int, str]:
-    """The lines by number. `filename` is part of the key because equal code can be typed twice."""
+def _listing(code: CodeType, filename: str) -> list[Line]:
+    """`filename` is part of the key because equal code can be typed twice."""
     try:
         lines, first = inspect.getsourcelines(code)
     except OSError:
-        return {}
+        return []
     text = DOCSTRING.sub(lambda found: "\n" * found[0].count("\n"), "".join(lines), count=1)
     margin = len(lines[0]) - len(lines[0].lstrip())
-    numbered = enumerate(text.split("\n"), first)
-    return {number: line[margin:] for number, line in numbered if line.strip()}
+    plain = [line[min(margin, len(line) - len(line.lstrip())) :] for line in text.split("\n")]
+    lexer, formatter = lexers.PythonLexer(stripnl=False), formatters.HtmlFormatter(nowrap=True)
+    coloured = highlight("\n".join(plain), lexer, formatter).split("\n")
+    return [line for line in map(Line, count(first), plain, coloured) if line.text.strip()]
+
+
+def lines_near(step: Step) -> list[Line]:
+    listing = _listing(step.code, step.code.co_filename)
+    before = sum(line.number < step.line for line in listing)
+    start = max(0, min(before - SOURCE_LINES // 2, len(listing) - SOURCE_LINES))
+    return listing[start : start + SOURCE_LINES]
 
 
 def source_html(step: Step) -> str:
-    listing = _listing(step.code, step.code.co_filename)
-    if not listing:
+    """In three parts, so that a short pane can lose the two ends and keep the current line."""
+    if not (lines := lines_near(step)):
         return f'<div class="ttt-quiet">Line {step.line}; Python has not kept the source.</div>'
-    numbers = list(listing)
-    before = sum(number < step.line for number in numbers)
-    start = max(0, min(before - SOURCE_LINES // 2, len(numbers) - SOURCE_LINES))
-    lines = (
-        f'<div class="ttt-now">▶ {escape(listing[number])}</div>'
-        if number == step.line
-        else f"<div>  {escape(listing[number])}</div>"
-        for number in numbers[start : start + SOURCE_LINES]
+    before = "".join(f"<div>  {line.html}</div>" for line in lines if line.number < step.line)
+    now = "".join(f"▶ {escape(line.text)}" for line in lines if line.number == step.line)
+    after = "".join(f"<div>  {line.html}</div>" for line in lines if line.number > step.line)
+    return (
+        f'<div class="ttt-code"><section>{before}</section><div class="ttt-now">{now}</div>'
+        f"<section>{after}</section></div>"
     )
-    return f'<div class="ttt-code">{"".join(lines)}</div>'
 
 
-def stack_html(step: Step) -> str:
+def stack_rows(step: Step) -> list[list[str]]:
     """The running call with all its variables, then the waiting calls with their numbers."""
     calls = [step]
     while calls[-1].caller:
         calls.append(calls[-1].caller)
-    lines = ["<b>Call stack, newest first</b>"]
+    rows = []
     for call in calls[:STACK_CALLS]:
         shown = (
-            f"<span>{escape(name)}={escape(show(value))}</span>"
+            f"{name}={show(value)}"
             for name, value in call.variables.items()
             if call is step or name in ("move", "values") or (is_number(value) and name != "value")
         )
-        kind = "" if call is step else ' class="ttt-quiet"'
-        lines.append(f"<div{kind}>{escape(call.code.co_name)}: {' '.join(shown)}</div>")
-    if len(calls) > STACK_CALLS:
-        lines.append(f'<div class="ttt-quiet">and {len(calls) - STACK_CALLS} more</div>')
-    return f'<div class="ttt-stack">{"".join(lines)}</div>'
+        rows.append([f"{call.code.co_name}:", *shown])
+    return rows + [[f"and {len(calls) - STACK_CALLS} more"]] * (len(calls) > STACK_CALLS)
+
+
+def stack_html(step: Step) -> str:
+    rows = (" ".join(f"<span>{escape(part)}</span>" for part in row) for row in stack_rows(step))
+    lines = "".join(f"<div>{row}</div>" for row in rows)
+    return f'<div class="ttt-stack"><b>Call stack, newest first</b>{lines}</div>'

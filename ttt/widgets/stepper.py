@@ -2,21 +2,27 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from typing import Any
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
 
 import ipywidgets as w
 
 from ..pictures.marks import moment_of
 from ..pictures.scene import Scene
 from ..pictures.trees import TreePicture
-from ..position import Search
+from ..position import Move, Search
 from ..watching.narration import is_notable, narrate
+from ..watching.node import Node
 from ..watching.steps import Step
 from ..watching.tracing import Trace, trace
 from .code_view import source_html, stack_html
-from .panel import Panel, checkbox, row
+from .panel import checkbox, row
+from .slides import Frame, save_frames
+from .tree_panel import HEIGHT, TreePanel, way_html
 
-HEIGHT = 450  # with the controls, this fits JupyterLab on a 1366x768 screen
+WIDTH = 590
+HINT = "The arrow keys step. Click a node to go to its call."
 
 
 def step(search: Search, board: Any, *args: Any, **named: Any) -> "Stepper":
@@ -34,35 +40,42 @@ def step(search: Search, board: Any, *args: Any, **named: Any) -> "Stepper":
     return Stepper(recording)
 
 
-class Stepper(Panel):
+class Stepper(TreePanel):
     """`stops` holds the numbers of the steps that the slider visits."""
 
     def __init__(self, recording: Trace) -> None:
         super().__init__("stepper")
         self.recording, self.steps = recording, recording.steps
-        self.picture = TreePicture(recording, width=550, height=HEIGHT, gap=19)
+        self.picture = TreePicture(recording, WIDTH, HEIGHT, gap=24)
         self.stops = self._stops(every_line=False)
         self.slider = w.IntSlider(max=len(self.stops) - 1, readout=False, description="Step")
         self.slider.layout.flex, self.slider.style.description_width = "1 1 160px", "initial"
         self.player = w.Play(max=self.slider.max, interval=900, show_repeat=False)
-        w.jslink((self.player, "value"), (self.slider, "value"))
+        self.offstage.append(w.jslink((self.player, "value"), (self.slider, "value")))
         self.watch(self.slider, self.refresh)
         self.every_line = self.watch(checkbox("Every line"), self._change_detail)
         actions = {
-            "Back": lambda: self._go(self.slider.value - 1),
-            "Next": lambda: self._go(self.slider.value + 1),
-            "Skip subtree": self._skip_subtree,
-            "Next cut-off": self._next_cut,
+            "Back": ("ArrowLeft", lambda: self._go(self.slider.value - 1)),
+            "Next": ("ArrowRight", lambda: self._go(self.slider.value + 1)),
+            "Skip subtree": ("s", self._skip_subtree),
+            "Next cut-off": ("c", self._next_cut),
         }
-        self.buttons = {text: self.button(text, action) for text, action in actions.items()}
-        self.tree = w.HTML(layout={"flex": "3 1 0", "min_width": "0"})
-        self.code = w.HTML(layout={"flex": "2 1 0", "min_width": "0", "overflow": "auto"})
+        self.buttons = {
+            text: self.button(text, action, tooltip=f"Key: {key}")
+            for text, (key, action) in actions.items()
+        }
+        ends = [("Home", lambda: self._go(0)), ("End", lambda: self._go(self.slider.max))]
+        for key, action in (*actions.values(), *ends):
+            self.on_key(key, action, hasty=True)
+        self.on_click("node", lambda place: self._go_to_call(recording.tree[int(place)]))
+        self.on_click("open", lambda place: self.refresh(recording.tree[int(place)]))
+        self.code = w.HTML().add_class("ttt-side")
         controls = row(*self.buttons.values(), self.player, self.slider, self.every_line)
-        if not any(step.kind == "cut" for step in self.steps):
+        if not any(node.pruned for node in recording.tree):
             self.buttons["Next cut-off"].layout.display = "none"
-        height = min(HEIGHT + 20, 260 + 50 * max(map(len, recording.graph)))
-        panes = w.HBox([self.tree, self.code], layout={"height": f"{height}px"})
-        self.fill(controls, self.message, panes)
+        height = max(380, self.picture.scene().height)
+        panes = w.HBox([self.tree, self.code], layout={"height": f"{height:.0f}px"})
+        self.fill(controls, self.message, self.way, panes.add_class("ttt-panes"))
         self.refresh()
 
     @property
@@ -73,14 +86,48 @@ class Stepper(Panel):
     def sentence(self) -> str:
         return narrate(self.recording, self.current)
 
-    def refresh(self) -> None:
-        now, problem = self.current, self.recording.problem
-        warning = f" {problem}" if problem and not self.slider.value else ""
-        self.say(self.sentence + warning, fault=now.kind == "error" or bool(warning))
-        self.tree.value = self.picture.scene(moment_of(self.recording, now), key=False).svg()
-        tally = f"Nodes visited: {now.nodes:,}" if self.recording.nodes else "No nodes to count"
-        self.code.value = (
-            f'<div class="ttt-panel"><b>{tally}</b>{source_html(now)}{stack_html(now)}</div>'
+    def at(self, *path: Move) -> Self:
+        """Go to where the node that these moves lead to returns, or else to its last step.
+
+        >>> from ttt import Board, minimax
+        >>> step(minimax, Board("XOXOXO...")).at(6).sentence
+        'X has won, and this call returns 1.'
+        """
+        node = next((node for node in self.recording.tree if node.path == path), None)
+        if node is None:
+            raise ValueError(f"the search made no call after the moves {list(path)!r:.60}")
+        own = [number for number, step in enumerate(self.steps) if step.at is node]
+        number = next((n for n in own if self.steps[n].kind == "return"), own[-1])
+        self.every_line.value |= number not in self.stops
+        self._go(self.stops.index(number))
+        return self
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        """Write the steps to a new file: `.html` steps by itself, and `.pdf` has a page a step."""
+        jumps = {
+            f"{click}:{self.picture.order[step.at]}": stop
+            for stop, step in enumerate(self.steps[number] for number in self.stops)
+            for click, kind in (("node", "call"), ("open", "return"))
+            if step.kind == kind
+        }
+        return save_frames(Path(path).expanduser(), len(self.stops), self._frame, jumps)
+
+    def refresh(self, opened: Node | None = None) -> None:
+        frame = self._frame(self.slider.value, opened)
+        self.say(frame.sentence, frame.is_fault)
+        self.way.value, self.tree.value, self.code.value = frame.way, frame.scene.svg(), frame.code
+
+    def _frame(self, stop: int, opened: Node | None = None) -> Frame:
+        now, recording = self.steps[self.stops[stop]], self.recording
+        warning = f" {recording.problem}" if recording.problem and not stop else ""
+        tally = f"Nodes visited: {now.nodes:,}" if recording.nodes else "No nodes to count"
+        return Frame(
+            now,
+            narrate(recording, now) + warning,
+            now.kind == "error" or bool(warning),
+            way_html(f"Step {stop + 1:,} of {len(self.stops):,}", now.at, self.picture.order, HINT),
+            self.picture.scene(moment_of(recording, now), opened=opened),
+            f'<div class="ttt-panel"><b>{tally}</b>{source_html(now)}{stack_html(now)}</div>',
         )
 
     def still(self) -> Scene:
@@ -100,11 +147,15 @@ class Stepper(Panel):
             self._go(found)
         return found is not None
 
+    def _go_to_call(self, node: Node) -> None:
+        self._go_to_next(lambda step: step.at is node, 0)
+        self.refresh()  # if the slider has not moved, this closes what was opened
+
     def _skip_subtree(self) -> None:
         """Go to where this node returns; from there, to where its parent does."""
         now = self.current
-        node = now.node[:-1] if now.kind == "return" else now.node
-        if not self._go_to_next(lambda s: s.kind == "return" and s.node == node, self.slider.value):
+        node = now.at.parent or now.at if now.kind == "return" else now.at
+        if not self._go_to_next(lambda s: s.kind == "return" and s.at is node, self.slider.value):
             self._go(self.slider.max)
 
     def _next_cut(self) -> None:
@@ -114,7 +165,9 @@ class Stepper(Panel):
     def _change_detail(self) -> None:
         here = self.stops[self.slider.value]
         self.stops = self._stops(self.every_line.value)
-        with self.slider.hold_trait_notifications():
-            self.slider.max = self.player.max = len(self.stops) - 1
-            self.slider.value = bisect_right(self.stops, here) - 1
+        # The browser sends back a value that is past the maximum, so it must never be.
+        for control in (self.slider, self.player):
+            control.max = max(control.max, len(self.stops) - 1)
+        self.slider.value = self.player.value = max(0, bisect_right(self.stops, here) - 1)
+        self.slider.max = self.player.max = len(self.stops) - 1
         self.refresh()
