@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .classroom.sheets import save_practice
     from .pictures.drawing import draw
     from .watching.graphs import game_tree
+    from .widgets.explorer import explore
     from .widgets.play_board import play
     from .widgets.practice_tree import practice
     from .widgets.stepper import step
@@ -36,6 +37,7 @@ _LAZY = {
     "draw": ".pictures.drawing",
     "save_practice": ".classroom.sheets",
     "game_tree": ".watching.graphs",
+    "explore": ".widgets.explorer",
     "play": ".widgets.play_board",
     "practice": ".widgets.practice_tree",
     "step": ".widgets.stepper",
@@ -46,7 +48,7 @@ __all__ = [
     "Board", "ConnectFour", "Tree", "Chance", "Position", "all_boards", "TooBig",
     "minimax", "depth_minimax", "alphabeta", "expectimax", "solve", "source",
     "move_values", "best_move", "greedy_player", "random_player", "think", "open_lines",
-    "count", "trace", "game_tree", "draw", "step", "play", "practice", "save_practice",
+    "count", "trace", "game_tree", "draw", "step", "explore", "play", "practice", "save_practice",
     "check_search", "check_player", "check_answer", "check_function", "check_game", "load",
 ]
 # fmt: on

@@ -1,0 +1,135 @@
+"""`explore`: any game's tree, opened a click at a time."""
+
+from contextlib import suppress
+from typing import Any
+
+from ..pictures.glyphs import status
+from ..pictures.marks import Moment
+from ..pictures.scene import Scene
+from ..pictures.subject import Subject
+from ..pictures.trees import TreePicture
+from ..position import CHANCE, Position, require_hashable_moves, require_position
+from ..running.limits import Clock, TooBig
+from ..search import expectimax
+from ..solver import solve
+from ..solver.games import has_usual_rules
+from ..watching.node import Node, Path
+from ..watching.wording import number
+from .panel import checkbox, row
+from .tree_panel import HEIGHT, TreePanel, way_html
+
+SECONDS = 0.5  # for the values that one click brings into view
+HINT = "The arrow keys move, Enter opens, and Backspace goes up."
+
+
+def explore(board: Position, values: bool = False) -> "Explorer":
+    """Show the moves from `board`. Click one to see the moves from there, and so on to the end.
+
+    >>> from ttt import Board
+    >>> explore(Board("XX.OO...."), values=True).sentence
+    'X to move, with 5 moves. Its value is 1. Click a node to open it.'
+    """
+    require_position(board)
+    require_hashable_moves(board)
+    return Explorer(board, values)
+
+
+class Explorer(TreePanel):
+    """`current` is the node that is open, with its `board` and `path`."""
+
+    def __init__(self, board: Position, values: bool) -> None:
+        super().__init__("explorer")
+        self.current = self.root = Node(board=board)
+        self._found: dict[Path, float | None] = {}
+        self.values = self.watch(checkbox("Values", values), lambda: self.go_to(self.current))
+        actions = {"Up": self._up, "Root": lambda: self.go_to(self.root)}
+        self.buttons = {text: self.button(text, action) for text, action in actions.items()}
+        self.on_key("Backspace", self._up, hasty=True)
+        self.on_key("Home", actions["Root"])
+        self.on_key("v", lambda: setattr(self.values, "value", not self.values.value))
+        self.on_click("node", lambda place: self.go_to(self.picture.subject.nodes[int(place)]))
+        self.on_click("open", lambda place: self._draw(self.picture.subject.nodes[int(place)]))
+        self.fill(row(*self.buttons.values(), self.values, self.message), self.way, self.tree)
+        self.message.layout.width, self.message.layout.flex = "auto", "1 1 300px"
+        self.go_to(self.root)
+
+    def go_to(self, node: Node) -> None:
+        """Only the way to `node` stays open."""
+        board: Any = node.board
+        children = [
+            Node(node, depth=node.depth + 1, path=(*node.path, m), board=board.play(m), move=m)
+            for m in (() if board.is_over else board.moves)
+        ]
+        for child in children:
+            require_position(child.board)
+        for above in self.current.line():
+            above.children = above.children if above in node.line() else []
+        self.current, node.children = node, children
+        nodes = [self.root, *(c for above in list(node.line())[::-1] for c in above.children)]
+        self._fill_in(nodes)
+        unknown = {it: "?" for it in nodes if self.values.value and it.value is None}
+        self.picture = TreePicture(Subject(nodes, labels=unknown), 720, HEIGHT + 20)
+        self._draw()
+        self.say(self.sentence)
+
+    @property
+    def sentence(self) -> str:
+        node, total = self.current, len(self.current.children)
+        board: Any = node.board
+        if board.is_over:
+            result = "" if getattr(board, "lettered", False) else f" ({status(board)})"
+            return f"This is a leaf{result}, and its score is {number(board.score)}."
+        kind = "outcome" if board.turn == CHANCE else "move"
+        text = f"{status(board).capitalize()}, with {total} {kind}{'s' * (total != 1)}."
+        text += "" if node.value is None else f" Its value is {number(node.value)}."
+        text += " A value marked ? was not found in time." * bool(self.picture.subject.labels)
+        return text + " Click a node to open it." * bool(total)
+
+    def still(self) -> Scene:
+        return self.picture.scene(Moment(self.current))
+
+    def _draw(self, opened: Node | None = None) -> None:
+        self.tree.value = self.picture.scene(Moment(self.current), opened=opened).svg()
+        self.way.value = way_html(
+            f"Depth {self.current.depth}", self.current, self.picture.order, HINT
+        )
+        self.move_on()
+
+    def _up(self) -> None:
+        self.go_to(self.current.parent or self.root)
+
+    def _fill_in(self, nodes: list[Node]) -> None:
+        wanted = [node for node in nodes if self.values.value and node.path not in self._found]
+        clock = Clock(SECONDS, "solving")
+        for done, node in enumerate(reversed(wanted)):  # the deepest are the quickest
+            self._found[node.path] = _value(node.board, clock.left / (len(wanted) - done))
+        for node in nodes:
+            board: Any = node.board
+            found = self._found[node.path] if self.values.value else None
+            node.value, node.exact = board.score if board.is_over else found, True
+            node.maximises = board.turn == "X"
+
+
+def _value(board: Any, seconds: float) -> float | None:
+    """The score after best play, or where chance moves the expected score, if time allows."""
+    with suppress(TooBig, RecursionError):
+        with suppress(ValueError):  # solve refuses chance
+            value = solve(board, seconds)
+            return (value > 0) - (value < 0) if has_usual_rules(board) else value
+        return expectimax(_Timed(board, Clock(seconds, "solving")))
+    return None
+
+
+class _Timed:
+    """A position that refuses to be played on once the time is up."""
+
+    def __init__(self, position: Position, clock: Clock) -> None:
+        self._position, self._clock = position, clock
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._position, name)
+
+    def play(self, move: object) -> "_Timed":
+        if self._clock.is_up():
+            raise TooBig("the time is up")
+        return _Timed(self._position.play(move), self._clock)
