@@ -71,6 +71,7 @@ class Watcher:
         self.error: BaseException | None = None
         self._guard, self._clock = Guard(quiet), Clock(inf, "watching")
         self._stack, self._nodes, self._unwinding = [-1], 0, False
+        self._top = DEEPEST  # how deep in the stack the outermost recursion began
         self._given: dict[int, Variables] = {}
 
     def run(self, search: Callable[[], object]) -> None:
@@ -110,7 +111,7 @@ class Watcher:
         handed_over = function.handed_over_by.get(caller) if caller else False
         if function.family and not (handed_over and caller in function.family):
             self._count_node()
-        is_top = function.family and function.running < 2
+        is_top = function.family and len(self._stack) <= self._top + 2
         self.called.append(function)
         self.callers.append(above)
         self._stack.append(call)
@@ -184,11 +185,12 @@ class Watcher:
     def _join_family(self, function: Function) -> None:
         """`function` is called while it runs, so everything between the two calls recurses."""
         family: set[Function] = set()
-        for call in reversed(self._stack):
+        for depth, call in reversed(list(enumerate(self._stack))):
             member = self.called[call]
             self._nodes += 0 if member.family or member in family else member.calls
             family |= member.family | {member}
             if member is function:
+                self._top = min(self._top, depth)
                 break
         for member in family:
             member.family = family
