@@ -5,7 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
+from refresh import LESSONS
 
 from ttt.commands import course, main
 
@@ -39,7 +41,7 @@ def test_a_learners_files_are_never_overwritten(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert main(["course", "--no-launch"]) == 0
     lessons = sorted(Path("ttt-course").glob("*.ipynb"))
-    assert len(lessons) == 11
+    assert [lesson.name for lesson in lessons] == [lesson.name for lesson in LESSONS]
     lessons[3].write_text("my work")
     lessons[4].unlink()
     capsys.readouterr()
@@ -47,6 +49,20 @@ def test_a_learners_files_are_never_overwritten(tmp_path, monkeypatch, capsys):
     output = capsys.readouterr().out
     assert lessons[3].read_text() == "my work" and lessons[4].exists()
     assert f"Kept your {lessons[3].name}" in output and "Copied 1 file " in output
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-solutions"]])
+def test_copies_lose_their_outputs_and_on_request_their_solutions(tmp_path, flags):
+    assert main(["course", "--no-launch", *flags, str(tmp_path)]) == 0
+    for lesson in LESSONS:
+        stored, copy = (nbformat.read(file, 4) for file in (lesson, tmp_path / lesson.name))
+        nbformat.validate(copy)
+        for old, new in zip(stored.cells, copy.cells, strict=True):
+            # nbval runs a cell that has no count, and compares nothing in it.
+            assert not new.get("outputs") and not new.get("execution_count")
+            kept = old.source.split("\n\n<details><summary>Solution")[0] if flags else old.source
+            assert (new.id, new.metadata, new.source) == (old.id, old.metadata, kept)
+            assert not (flags and "Solution</summary>" in new.source)
 
 
 def test_a_bad_folder_is_explained(tmp_path, capsys):

@@ -16,13 +16,14 @@ def make_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     course = commands.add_parser(
         "course",
-        usage="ttt course [DIR] [--no-launch] [JupyterLab options]",
+        usage="ttt course [DIR] [--no-launch] [--no-solutions] [JupyterLab options]",
         help="copy the lessons to a folder and open them in JupyterLab",
         description="Copy the lessons to DIR (default: ttt-course) and open the first one. "
         "Files already in DIR are kept. Other options pass to JupyterLab.",
         allow_abbrev=False,
     )
     course.add_argument("--no-launch", action="store_true", help="only copy the lessons")
+    course.add_argument("--no-solutions", action="store_true", help="leave the solutions out")
     play = commands.add_parser("play", help="play tic-tac-toe in the terminal")
     play.add_argument("--side", type=str.upper, choices=["X", "O"], default="X", help="your mark")
     play.add_argument("--first", type=str.upper, choices=["X", "O"], default="X", help="who begins")
@@ -56,7 +57,7 @@ def main(argv: list[str] | None = None) -> int:
         return 0
     folder, options = split_folder(rest)
     try:
-        copy_lessons(folder)
+        copy_lessons(folder, solutions=not args.no_solutions)
     except OSError as error:
         reason = "it is a file" if folder.is_file() else error.strerror or error
         print(f"ttt: cannot put the lessons in {folder}: {reason}", file=sys.stderr)

@@ -6,27 +6,19 @@ import subprocess
 import sys
 from pathlib import Path
 
-FIRST_LESSON = "00_start_here.ipynb"
+from ..classroom.lessons import FIRST_LESSON, handout, lesson_files
+
 # JupyterLab takes seconds to import, so it is asked only about other options than these.
 COMMON_FLAGS = ("--", "--no-browser", "--allow-root", "--debug")
 COMMON_SETTINGS = ("--port", "--ip")
 
 
-def lesson_files() -> list[Path]:
-    """A wheel carries the lessons inside the package; a clone keeps them beside it."""
-    package = Path(__file__).resolve().parent.parent
-    for folder in (package / "lessons", package.parent / "notebooks"):
-        if (folder / FIRST_LESSON).is_file():
-            return [*sorted(folder.glob("[0-9][0-9]_*.ipynb")), folder / "README.md"]
-    raise FileNotFoundError("this installation of ttt has no lessons; install it again")
-
-
-def copy_lessons(folder: Path) -> None:
+def copy_lessons(folder: Path, solutions: bool = True) -> None:
     """Add the lessons that `folder` lacks. A file that is already there is never touched."""
     folder.mkdir(parents=True, exist_ok=True)
     copied = 0
     for source in lesson_files():
-        target, content = folder / source.name, source.read_bytes()
+        target, content = folder / source.name, handout(source, solutions)
         try:
             file = target.open("xb")
         except FileExistsError:

@@ -1,0 +1,30 @@
+"""The course's notebooks, and the copies that learners get."""
+
+import json
+import re
+from pathlib import Path
+
+FIRST_LESSON = "00_start_here.ipynb"
+SOLUTION = re.compile(r"\s*<details[^>]*>\s*<summary>\s*Solution.*?</details>", re.S | re.I)
+
+
+def lesson_files() -> list[Path]:
+    """A wheel carries the lessons inside the package; a clone keeps them beside it."""
+    package = Path(__file__).resolve().parent.parent
+    for folder in (package / "lessons", package.parent / "notebooks"):
+        if (folder / FIRST_LESSON).is_file():
+            return [*sorted(folder.glob("[0-9][0-9]_*.ipynb")), folder / "README.md"]
+    raise FileNotFoundError("this installation of ttt has no lessons; install it again")
+
+
+def handout(file: Path, solutions: bool = True) -> bytes:
+    """A notebook loses its outputs, so that a learner meets each question before its answer."""
+    if file.suffix != ".ipynb":
+        return file.read_bytes()
+    notebook = json.loads(file.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+        elif not solutions:
+            cell["source"] = SOLUTION.sub("", "".join(cell["source"])).splitlines(keepends=True)
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
