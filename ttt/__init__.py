@@ -25,6 +25,7 @@ from .watching.tracing import count, trace
 
 if TYPE_CHECKING:
     from .classroom.sheets import save_practice
+    from .classroom.tournament import tournament
     from .pictures.drawing import draw
     from .watching.graphs import game_tree
     from .widgets.explorer import explore
@@ -32,10 +33,11 @@ if TYPE_CHECKING:
     from .widgets.practice_tree import practice
     from .widgets.stepper import step
 
-# These need matplotlib, networkx or ipywidgets, so they load on first use.
+# These need matplotlib, networkx, ipywidgets or multiprocessing, so they load on first use.
 _LAZY = {
     "draw": ".pictures.drawing",
     "save_practice": ".classroom.sheets",
+    "tournament": ".classroom.tournament",
     "game_tree": ".watching.graphs",
     "explore": ".widgets.explorer",
     "play": ".widgets.play_board",
@@ -50,6 +52,7 @@ __all__ = [
     "move_values", "best_move", "greedy_player", "random_player", "think", "open_lines",
     "count", "trace", "game_tree", "draw", "step", "explore", "play", "practice", "save_practice",
     "check_search", "check_player", "check_answer", "check_function", "check_game", "load",
+    "tournament",
 ]
 # fmt: on
 

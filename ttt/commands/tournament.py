@@ -1,0 +1,52 @@
+"""`ttt tournament`: the players in a folder of files."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..board import Board
+from ..classroom.results import require_free
+from ..classroom.seats import HandIn
+from ..classroom.tournament import tournament
+from ..connect_four import ConnectFour
+
+GAMES = {"connect-four": ConnectFour, "tic-tac-toe": Board}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, metavar="FOLDER", help="each .py or .ipynb file in it is an entry")
+    add("--function", default="player", metavar="NAME", help="the player in each file (player)")
+    add("--game", choices=list(GAMES), default="connect-four")
+    add("--seconds", type=float, default=1, help="for a move (1)")
+    add("--rounds", type=int, default=8, help="of two games each (8)")
+    add("--seed", type=int, default=0, help="for the openings (0)")
+    add("--out", default="tournament", metavar="NAME", help="write NAME.csv and NAME.html")
+
+
+def run(arguments: Namespace) -> int:
+    outputs = [Path(arguments.out + suffix).expanduser() for suffix in (".csv", ".html")]
+    try:
+        players = _entries(arguments.folder.expanduser(), arguments.function)
+        for file in outputs:
+            require_free(file)
+        board, seconds = GAMES[arguments.game](), arguments.seconds
+        result = tournament(players, board, seconds, rounds=arguments.rounds, seed=arguments.seed)
+        print(result)
+        print("Saved", " and ".join(str(result.save(file)) for file in outputs))
+    except (OSError, ValueError) as error:
+        print(f"ttt: {error}", file=sys.stderr)
+        return 1
+    return 1 if result.problem else 0
+
+
+def _entries(folder: Path, function: str) -> dict[str, HandIn]:
+    entries = {}
+    for file in folder.rglob("*"):
+        name = file.relative_to(folder)
+        is_hidden = any(part.startswith((".", "__")) for part in name.parts)
+        if file.suffix in (".py", ".ipynb") and file.is_file() and not is_hidden:
+            entries[name.as_posix()] = HandIn(file.resolve(), function)
+    if not entries:
+        raise ValueError(f"{folder} is not a folder with .py or .ipynb files in it")
+    return entries
