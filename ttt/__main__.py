@@ -6,4 +6,4 @@ from .commands import main
 
 if __name__ == "__main__":
     words = sys.argv[1:]
-    sys.exit(main(words if words[:1] in (["course"], ["play"]) else ["play", *words]))
+    sys.exit(main(words if words and not words[0].startswith("-") else ["play", *words]))

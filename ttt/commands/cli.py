@@ -7,8 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..widgets.match import OPPONENTS
+from . import tournament
 from .course import copy_lessons, launch, takes_value
 from .terminal import play_in_terminal
+
+FOR_TEACHERS = {
+    "tournament": (tournament, "rank the players in a folder of files"),
+}
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -28,6 +33,8 @@ def make_parser() -> argparse.ArgumentParser:
     play.add_argument("--side", type=str.upper, choices=["X", "O"], default="X", help="your mark")
     play.add_argument("--first", type=str.upper, choices=["X", "O"], default="X", help="who begins")
     play.add_argument("--opponent", type=str.lower, choices=list(OPPONENTS), default="perfect")
+    for name, (module, purpose) in FOR_TEACHERS.items():
+        module.add_arguments(commands.add_parser(name, help=purpose))
     return parser
 
 
@@ -51,8 +58,11 @@ def main(argv: list[str] | None = None) -> int:
     forgive_the_code_page()
     parser = make_parser()
     args, rest = parser.parse_known_args(argv)
-    if args.command == "play":
+    if args.command != "course":
         parser.parse_args(argv)  # refuses what is left over
+    if args.command in FOR_TEACHERS:
+        return int(FOR_TEACHERS[args.command][0].run(args))
+    if args.command == "play":
         play_in_terminal(args.side, args.opponent, args.first)
         return 0
     folder, options = split_folder(rest)
