@@ -25,6 +25,7 @@ def test_from_the_empty_board_to_a_leaf_with_true_values(seed, monkeypatch):
     monkeypatch.setattr(module, "SECONDS", 600)
     explorer, dice, cells = explore(Board()), random.Random(seed), {(): "." * 9}
     assert not any(values(explorer).values())
+    assert texts(explorer.still())[:4] == ["X", "MAX", "O", "MIN"]
     explorer.values.value, path = True, ()
     while after := oracle.successors(cells[path], "XO"[len(path) % 2]):
         cells |= {(*path, move): child for move, child in after.items()}

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import inf
 
 import networkx as nx
@@ -137,6 +138,13 @@ def shallow(board, depth=2):
     return max(values) if board.turn == "X" else min(values)
 
 
+def draws_as_wins(board):
+    if board.is_over:
+        return board.score or 1
+    values = [draws_as_wins(board.play(move)) for move in board.moves]
+    return max(values) if board.turn == "X" else min(values)
+
+
 def size(board):
     return 1 + sum(size(board.play(move)) for move in board.moves)
 
@@ -149,11 +157,12 @@ def first_two(board):
 
 
 @pytest.mark.parametrize(
-    "search", [minimax, alphabeta, solvers.negamax, backwards, shallow, first_two]
+    "search", [minimax, alphabeta, solvers.negamax, backwards, shallow, first_two, draws_as_wins]
 )
 def test_a_line_is_called_best_play_only_if_it_is(search):
     claims = 0
-    for cells, turn in [p for p in sorted(oracle.positions()) if p[0].count(".") == 4][::40]:
+    late = [position for position in sorted(oracle.positions()) if position[0].count(".") == 4]
+    for cells, turn in [("XOXO..OX.", "X"), *late[::40]]:
         picture, scene = pictured(trace(search, Board(cells)))
         if "best play" in texts(scene):
             claims, value = claims + 1, oracle.sign(oracle.value(cells, turn))
@@ -162,7 +171,7 @@ def test_a_line_is_called_best_play_only_if_it_is(search):
             }
             for board in [picture.board(p) for p, at in picture.places.items() if at in ends]:
                 assert oracle.sign(oracle.value(board.cells, board.turn)) == value
-    assert claims > 10 or search in (backwards, shallow, first_two)
+    assert claims > 10 or search not in (minimax, alphabeta, solvers.negamax)
 
 
 def test_what_is_not_established_is_not_drawn_as_if_it_were():
@@ -171,6 +180,18 @@ def test_what_is_not_established_is_not_drawn_as_if_it_were():
     assert not {"MAX", "MIN", "best play"} & set(texts(scene))
     assert not [line for line in shapes(scene, Outline) if len(line.points) == 4]
     assert "stopped at the depth limit" in texts(scene_of(trace(shallow, Board("XOXO..OX."))))
+
+
+def test_the_key_explains_bounds_and_triangles():
+    key = set(pairwise(texts(scene_of(trace(alphabeta, Tree.random(3, 3, 2))))))
+    assert {("≤", "at most"), ("≥", "at least"), ("✕", "pruned")} <= key
+    assert ("▽", "O to move (MIN)") in pairwise(texts(scene_of(LUCKY)))
+
+
+def test_an_illegal_position_is_marked():
+    for undo in (True, False):
+        recording = trace(solvers.faulty(undo=undo), list("XO  X    "), "O")
+        assert ("no move leads here" in texts(scene_of(recording))) != undo
 
 
 def test_the_key_says_whose_values_they_are():
@@ -270,6 +291,9 @@ def test_a_whole_search():
     assert f"{recording.nodes:,} of {total.total():,} nodes" in scene.description
     assert texts(scene, ink="best") == [f"{visited[depth]:,}" for depth in range(8)]
     assert [t for t in texts(scene) if t[:3] == "of "] == [f"of {total[d]:,}" for d in range(8)]
+    blocks = [line for line in shapes(scene, Outline, fill="best") if len(line.points) == 5]
+    rows = Counter(line.points[0][1] for line in blocks)
+    assert list(rows.values())[:3] == [visited[depth] for depth in range(3)]
     last_row = shapes(scene, Outline, fill="best")
     points = max(last_row, key=lambda line: line.points[0][1]).points
     area = sum(a[0] * b[1] - b[0] * a[1] for a, b in zip(points, points[1:], strict=False)) / 2

@@ -86,6 +86,8 @@ def test_the_marks_change_as_the_search_goes():
         for path in history.keys() & places:
             history[path].append(" ".join(sorted(words_at(stepper.picture, scene, path))))
         frames = [line.points[0] for line in shapes(scene, Outline, ink="cut") if line.points[2:]]
+        if stepper.current.kind == "return":
+            assert "…" not in words_at(stepper.picture, scene, stepper.current.node)
         is_cut = stepper.current.kind == "cut"
         assert frames == [(places[()][0] - 17, places[()][1] - 2)] * is_cut
         assert ("2 ≤ 3" in texts(scene)) == (is_cut or "≤2" in texts(scene))
@@ -94,6 +96,16 @@ def test_the_marks_change_as_the_search_goes():
         (1,): ["C α 3 β ∞ …", "C α 3 β 2 …", "C α 3 β 2 ≤2"],
         (2,): ["D α 3 β ∞ …", "D α 3 β 14 …", "D α 3 β 5 …", "D α 3 β 2 …", "D α 3 β 2 ≤2"],
     }
+
+
+def test_what_is_folded_counts_only_the_nodes_visited_so_far():
+    stepper = step(alphabeta, Board("XOX.O...."))
+    for stop in range(0, stepper.slider.max, 9):
+        stepper.slider.value = stop
+        moment = moment_of(stepper.recording, stepper.current)
+        words = texts(stepper.picture.scene(moment, opened=stepper.recording.tree[0]))
+        folded = [int(text) for text in words if re.fullmatch(r"\+\d+", text)]
+        assert len(stepper.picture.places) + sum(folded) == stepper.current.nodes
 
 
 def test_at_opens_where_a_node_returns():
