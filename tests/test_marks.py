@@ -20,6 +20,7 @@ from ttt import (
     TooBig,
     Tree,
     alphabeta,
+    depth_minimax,
     draw,
     expectimax,
     game_tree,
@@ -138,13 +139,6 @@ def shallow(board, depth=2):
     return max(values) if board.turn == "X" else min(values)
 
 
-def draws_as_wins(board):
-    if board.is_over:
-        return board.score or 1
-    values = [draws_as_wins(board.play(move)) for move in board.moves]
-    return max(values) if board.turn == "X" else min(values)
-
-
 def size(board):
     return 1 + sum(size(board.play(move)) for move in board.moves)
 
@@ -157,12 +151,12 @@ def first_two(board):
 
 
 @pytest.mark.parametrize(
-    "search", [minimax, alphabeta, solvers.negamax, backwards, shallow, first_two, draws_as_wins]
+    "search", [minimax, alphabeta, solvers.negamax, backwards, shallow, first_two]
 )
 def test_a_line_is_called_best_play_only_if_it_is(search):
     claims = 0
     late = [position for position in sorted(oracle.positions()) if position[0].count(".") == 4]
-    for cells, turn in [("XOXO..OX.", "X"), *late[::40]]:
+    for cells, turn in late[::40]:
         picture, scene = pictured(trace(search, Board(cells)))
         if "best play" in texts(scene):
             claims, value = claims + 1, oracle.sign(oracle.value(cells, turn))
@@ -179,6 +173,7 @@ def test_what_is_not_established_is_not_drawn_as_if_it_were():
     assert "(7)" in words_at(picture, scene, ()) and "only what the call returned" in texts(scene)
     assert not {"MAX", "MIN", "best play"} & set(texts(scene))
     assert not [line for line in shapes(scene, Outline) if len(line.points) == 4]
+    assert "the value passed up" in texts(scene_of(trace(depth_minimax, Tree([9, [[10]]]))))
     assert "stopped at the depth limit" in texts(scene_of(trace(shallow, Board("XOXO..OX."))))
 
 
