@@ -1,7 +1,9 @@
 """`step`: walk through a recorded search."""
 
+import gc
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -34,10 +36,22 @@ def step(search: Search, board: Any, *args: Any, **named: Any) -> "Stepper":
     >>> stepper.sentence
     'X tries square 6.'
     """
-    recording = trace(search, board, *args, **named)
-    if not recording.steps:
-        raise ValueError(f"there is nothing to step through. {recording.problem}")
-    return Stepper(recording)
+    with _seldom_collecting():
+        recording = trace(search, board, *args, **named)
+        if not recording.steps:
+            raise ValueError(f"there is nothing to step through. {recording.problem}")
+        return Stepper(recording)
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A recording is many objects and no garbage; looking for some would take half of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class Stepper(TreePanel):
