@@ -1,7 +1,7 @@
 """`step`: walk through a recorded search."""
 
 import gc
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -23,7 +23,7 @@ from .panel import checkbox, row
 from .slides import Frame, save_frames
 from .tree_panel import HEIGHT, TreePanel, way_html
 
-WIDTH = 590
+WIDTH, SMALL_WIDTH = 590, 450
 HINT = "The arrow keys step. Click a node to go to its call."
 
 
@@ -60,7 +60,9 @@ class Stepper(TreePanel):
     def __init__(self, recording: Trace) -> None:
         super().__init__("stepper")
         self.recording, self.steps = recording, recording.steps
-        self.picture = TreePicture(recording, WIDTH, HEIGHT, gap=24)
+        self.picture = TreePicture(recording, SMALL_WIDTH, HEIGHT, gap=24)  # and then magnified
+        if self.picture.layout.ends > self.picture.room:
+            self.picture = TreePicture(recording, WIDTH, HEIGHT, gap=24)
         self.stops = self._stops(every_line=False)
         self.slider = w.IntSlider(max=len(self.stops) - 1, readout=False, description="Step")
         self.slider.layout.flex, self.slider.style.description_width = "1 1 160px", "initial"
@@ -87,7 +89,8 @@ class Stepper(TreePanel):
         controls = row(*self.buttons.values(), self.player, self.slider, self.every_line)
         if not any(node.pruned for node in recording.tree):
             self.buttons["Next cut-off"].layout.display = "none"
-        height = max(380, self.picture.scene().height)
+        scene = self.picture.scene()
+        height = max(380, min(HEIGHT + 60, scene.height * WIDTH / scene.width))
         panes = w.HBox([self.tree, self.code], layout={"height": f"{height:.0f}px"})
         self.fill(controls, self.message, self.way, panes.add_class("ttt-panes"))
         self.refresh()
@@ -162,7 +165,8 @@ class Stepper(TreePanel):
         return found is not None
 
     def _go_to_call(self, node: Node) -> None:
-        self._go_to_next(lambda step: step.at is node, 0)
+        near = bisect_left(self.stops, self.picture.order[node], key=lambda n: self.steps[n].nodes)
+        self._go_to_next(lambda step: step.at is node, near)
         self.refresh()  # if the slider has not moved, this closes what was opened
 
     def _skip_subtree(self) -> None:
