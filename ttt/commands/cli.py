@@ -7,11 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..widgets.match import OPPONENTS
-from . import tournament
+from . import grade, tournament
 from .course import copy_lessons, launch, takes_value
 from .terminal import play_in_terminal
 
 FOR_TEACHERS = {
+    "grade": (grade, "mark a folder of hand-ins"),
     "tournament": (tournament, "rank the players in a folder of files"),
 }
 

@@ -1,0 +1,79 @@
+"""The exercises in a key, and telling which key a hand-in answers."""
+
+import ast
+import re
+from typing import NamedTuple
+
+from .lessons import SOLUTION
+from .statements import Cell, Statement, names_in, statements_in
+
+
+class Exercise(NamedTuple):
+    name: str
+    id: str
+    answers: set[str]  # the only names that the check takes from a hand-in
+    setup: list[Statement]  # the rest of its cell
+    check: Statement
+    solution: str
+
+
+class Key:
+    def __init__(self, name: str, cells: list[Cell]) -> None:
+        self.name, self.cells, self.statements = name, cells, statements_in(cells, "key's cell")
+        self.texts = {statement.text for statement in self.statements}
+        self.exercises: list[Exercise] = []
+        for number, cell in enumerate(cells, 1):
+            if cell.is_exercise and cell.is_code:
+                self.exercises.append(self._exercise(number, cell))
+        if not self.exercises:
+            raise ValueError("it has no code cell with the tag exercise")
+
+    def _exercise(self, number: int, cell: Cell) -> Exercise:
+        match [statement for statement in self.statements if statement.cell == number]:
+            case [*setup, Statement(node=ast.Expr(ast.Call() as call)) as check]:
+                given = {name for statement in setup for name in statement.sets}
+            case _:
+                raise ValueError(f"the exercise in cell {number} does not end with a check")
+        stubs = {name for statement in setup if _is_stub(statement.node) for name in statement.sets}
+        if not (answers := stubs or given & names_in(call.args[0] if call.args else call)):
+            raise ValueError(
+                f"the exercise in cell {number} does not set the answer that it checks"
+            )
+        name = cell.id.removeprefix("exercise-") if _is_named(cell) else min(answers)
+        if name in ("file", "total", "problem", *(other.name for other in self.exercises)):
+            name += f"-{len(self.exercises) + 1}"
+        folded = SOLUTION.search("".join(after.text for after in self.cells[number : number + 1]))
+        code = folded and re.search(r"```py\w*\n(.*?)```", folded[0], re.DOTALL)
+        return Exercise(name, cell.id, answers, setup, check, code[1] if code else "")
+
+    def likeness(self, cells: list[Cell], statements: list[Statement]) -> tuple[int, int]:
+        """How many of these exercises a hand-in has: by their cells, and by their answers."""
+        ids = {cell.id for cell in cells if _is_named(cell)}
+        names = {name for statement in statements for name in statement.sets}
+        return (
+            sum(exercise.id in ids for exercise in self.exercises),
+            sum(exercise.answers <= names for exercise in self.exercises),
+        )
+
+    def lacks(self, cells: list[Cell]) -> list[str]:
+        """The hand-in's exercises that are not here."""
+        ids = {cell.id for cell in cells if _is_named(cell)} - {e.id for e in self.exercises}
+        return sorted(name.removeprefix("exercise-") for name in ids)
+
+    def solved(self) -> list[Cell]:
+        """The key as a hand-in, with each solution in place of its stub."""
+        cells = self.cells.copy()
+        for exercise in self.exercises:
+            place = exercise.check.cell - 1
+            lines = [statement.text for statement in exercise.setup] + [exercise.solution]
+            cells[place] = cells[place]._replace(text="\n".join([*lines, exercise.check.text]))
+        return cells
+
+
+def _is_named(cell: Cell) -> bool:
+    return cell.id.startswith("exercise-")
+
+
+def _is_stub(statement: ast.stmt) -> bool:
+    values = (n.value for n in ast.walk(statement) if isinstance(n, ast.Expr | ast.Assign))
+    return any(isinstance(value, ast.Constant) and value.value is ... for value in values)

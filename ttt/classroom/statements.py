@@ -1,0 +1,137 @@
+"""A notebook or script as top-level statements, and which of them a name depends on."""
+
+import ast
+import dis
+import json
+import linecache
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import CodeType
+from typing import NamedTuple
+
+from ..running.loading import LAZY_ANNOTATIONS, OTHER_LANGUAGE, _parse
+
+BLOCK = re.compile(r"^(?:@.*\n)*(?!(?:else|elif|except|finally)\b)\w", re.MULTILINE)
+BLOCK_NAME = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.MULTILINE)
+SHOWS = re.compile(r"(print|display|draw|step|play|practice|explore|source|check_\w+)\(")
+
+
+class Cell(NamedTuple):
+    text: str
+    is_code: bool = True
+    id: str = ""
+    is_exercise: bool = False
+
+
+class Statement:
+    """`sets` and `reads` are global names. `changes` are those that it may alter in place."""
+
+    def __init__(self, node: ast.stmt, cell: int, source: str) -> None:
+        self.node, self.cell, self.text = node, cell, ast.unparse(node)
+        self.place = f"{source}, line {node.lineno}"
+        self.code = compile(ast.Module([node], []), source, "exec", LAZY_ANNOTATIONS)
+        steps = list(dis.get_instructions(self.code))
+        self.sets = {step.argval for step in steps if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
+        self.reads = set(_globals_read(self.code))
+        self.changes = set(_changed(node)) & (self.reads | self.sets)
+        self.is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
+
+
+def read_cells(file: Path) -> list[Cell]:
+    """A script is one cell. Raises ValueError, with the reason, for a broken file."""
+    import nbformat  # slow to import, and the marking processes do not need it
+
+    data = file.read_bytes()
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    if not text.strip() or "\0" in text:
+        raise ValueError("it is not a text file" if text.strip() else "it is empty")
+    if file.suffix.lower() == ".py" and not text.lstrip().startswith("{"):
+        return [Cell(text)]
+    try:
+        cells = nbformat.convert(nbformat.reader.reads(text), 4).cells
+        return [
+            Cell(
+                "".join(cell.source),
+                cell.cell_type == "code",
+                str(cell.get("id", "")),
+                "exercise" in cell.get("metadata", {}).get("tags", []),
+            )
+            for cell in cells
+        ]
+    except nbformat.reader.NotJSONError as error:
+        raise ValueError(f"it is cut short, or is not a notebook ({error.__cause__})") from None
+    except Exception as error:  # nbformat trips over a wrong shape in many ways
+        raise ValueError(f"it is not a notebook ({error!s:.100})") from None
+
+
+def statements_in(cells: list[Cell], name: str = "cell") -> list[Statement]:
+    found = []
+    for number, cell in enumerate(cells, 1):
+        if cell.is_code and not OTHER_LANGUAGE.match(cell.text):
+            text, source = re.sub(r"\r\n?", "\n", cell.text), f"<{name} {number}>"
+            with warnings.catch_warnings(action="ignore"):
+                found += _parsed(text, number, source)
+            linecache.cache[source] = (len(text), None, text.splitlines(keepends=True), source)
+    return found
+
+
+def _parsed(text: str, cell: int, source: str) -> list[Statement]:
+    """A syntax error spoils only its own block, which becomes a statement that raises it."""
+    try:
+        return [Statement(node, cell, source) for node in _parse(text, source, True).body]
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        if starts := [
+            block.start() for block in BLOCK.finditer(text, len(text) - len(text.lstrip()))
+        ][1:]:
+            spans = zip([0, *starts], [*starts, len(text)], strict=True)
+            blocks = ("\n" * text.count("\n", 0, start) + text[start:end] for start, end in spans)
+            return [statement for block in blocks for statement in _parsed(block, cell, source)]
+        above = "\n" * ((getattr(error, "lineno", None) or 1) - 1)
+        raises = f"{above}raise SyntaxError({getattr(error, 'msg', str(error))!r})"
+        broken = Statement(ast.parse(raises).body[0], cell, source)
+        broken.sets = set(BLOCK_NAME.findall(text))
+        return [broken]
+
+
+def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statement]:
+    """Those that may bear on `names`. The rest of a lesson, which is slow, need not run."""
+    variables = {
+        n for s in statements if isinstance(s.node, ast.Assign | ast.AnnAssign) for n in s.sets
+    }
+    functions = [s for s in statements if s.is_definition]
+    effects = {s: s.sets for s in statements}
+    for s in statements:
+        if not s.is_definition and not SHOWS.match(s.text):
+            called = [f.changes for f in functions if f.sets & s.reads]
+            effects[s] = s.sets | s.changes.union(*called) & (variables | {"random"})
+    wanted, size = set(names), -1
+    while size < len(wanted):
+        size = len(wanted)
+        needed = [s for s in statements if effects[s] & wanted or s.text.endswith("import *")]
+        wanted.update(*(s.reads for s in needed))
+    return needed
+
+
+def names_in(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
+def _globals_read(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_NAME", "LOAD_GLOBAL"):
+            yield step.argval
+        elif isinstance(step.argval, CodeType):
+            yield from _globals_read(step.argval)
+
+
+def _changed(statement: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(statement):
+        match node:
+            case ast.Expr(ast.Call()) if not SHOWS.match(ast.unparse(node)):
+                yield from names_in(node)
+            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+                yield from names_in(node.value)
+            case ast.Global(names):
+                yield from names

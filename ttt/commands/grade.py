@@ -1,0 +1,111 @@
+"""`ttt grade`: marks and feedback for a folder of hand-ins."""
+
+import signal
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import closing, suppress
+from itertools import count
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ..classroom import feedback
+from ..classroom.exercises import Key
+from ..classroom.lessons import lesson_files
+from ..classroom.statements import read_cells, statements_in
+from ..classroom.workers import Paper, mark_all
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, metavar="FOLDER", help="each .ipynb or .py file in it is a hand-in")
+    add("--key", type=Path, metavar="NOTEBOOK", help="the exercises (the course's lessons)")
+    add("--out", type=Path, metavar="DIR", help="where the marks go (a new folder, ttt-marks)")
+    parser.epilog = "Hand-ins run with your permissions: this is no sandbox."
+
+
+def run(arguments: Namespace) -> int:
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _grade(arguments.folder, arguments.key, arguments.out or _new_folder())
+    except (OSError, ValueError) as error:
+        print(f"ttt: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
+def _grade(folder: Path, key: Path | None, out: Path) -> int:
+    for name in (feedback.MARKS, feedback.SUMMARY, feedback.PAGES):
+        if (out / name).exists():
+            raise ValueError(f"{out / name} is already there. Choose another --out.")
+    files = [f for f in files_in(folder) if not (key and f.resolve() == key.resolve())]
+    hand_ins = [file for file in files if file.suffix.lower() in (".ipynb", ".py")]
+    if not hand_ins:
+        raise ValueError(f"{folder} is not a folder with .ipynb or .py files in it")
+    keys = [_key(file) for file in ([key] if key else lesson_files()[:-1])]
+    if key:
+        _try_solutions(keys[0])
+    papers = [_paper(file, folder, keys) for file in hand_ins]
+    used = [key for key in keys if any(paper.key is key for paper in papers)]
+    columns = list(dict.fromkeys(exercise.name for key in used for exercise in key.exercises))
+    strays = [file.relative_to(folder).as_posix() for file in files if file not in hand_ins]
+
+    out.mkdir(parents=True, exist_ok=True)
+    done: list[Paper] = []
+    with suppress(KeyboardInterrupt), closing(mark_all(papers)) as marked:
+        for paper in tqdm(marked, "marking", len(papers), unit=" hand-ins"):
+            feedback.write_page(out, paper)
+            done = sorted([*done, paper], key=lambda paper: paper.name)
+            feedback.write_marks(out, done, columns)
+    feedback.write_marks(out, done, columns)
+    feedback.write_summary(out, done, columns, strays)
+    flagged = sum(bool(feedback.problems_of(paper)) for paper in done)
+    print(f"Hand-ins: {len(done)} of {len(papers)} done, {flagged} flagged.", end=" ")
+    print(f"Other files: {len(strays)}. See {out / feedback.MARKS} and {out / feedback.SUMMARY}")
+    return 0 if len(done) == len(papers) else 130
+
+
+def files_in(folder: Path) -> list[Path]:
+    """All but hidden files, and what is in checkpoint folders, __MACOSX and __pycache__."""
+    files = [file.relative_to(folder) for file in sorted(folder.rglob("*")) if file.is_file()]
+    return [folder / f for f in files if not any(p.startswith((".", "__")) for p in f.parts)]
+
+
+def _new_folder() -> Path:
+    folders = (Path("ttt-marks" + f"-{number}" * (number > 1)) for number in count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def _key(file: Path) -> Key:
+    try:
+        return Key(file.name, read_cells(file))
+    except ValueError as error:
+        raise ValueError(f"{file} cannot be the key: {error}") from None
+
+
+def _try_solutions(key: Key) -> None:
+    [paper] = mark_all([Paper(key.name, key, key.solved())])
+    for exercise in key.exercises:
+        if exercise.solution and not (mark := paper.marks[exercise.name]).points:
+            why = mark.problem or mark.finding
+            print(f"ttt: the key's own solution to {exercise.name} earns nothing: {why}")
+
+
+def _paper(file: Path, folder: Path, keys: list[Key]) -> Paper:
+    name = file.relative_to(folder).as_posix()
+    try:
+        cells = read_cells(file)
+    except (OSError, ValueError) as error:
+        return Paper(name, problems=[f"Not marked: {error}."])
+    statements = statements_in(cells)
+    key = max(keys, key=lambda key: key.likeness(cells, statements))
+    if len(keys) > 1 and not any(key.likeness(cells, statements)):
+        return Paper(name, problems=["Not marked: it has no exercise of the course. See --key."])
+    # In a folder shared by the class, the files beside it are other people's.
+    paper = Paper(name, key, cells, file.parent.resolve() if file.parent != folder else None)
+    if lacking := ", ".join(key.lacks(cells)):
+        paper.problems = [f"Not marked, since {key.name} has no such exercise: {lacking}."]
+    return paper
