@@ -77,7 +77,7 @@ def _is_worst(case: Case, move: object) -> bool:
 
 def _set_deeper(recording: Recording) -> str:
     """A variable outside the search that holds the move played, and was last set below the root."""
-    steps = Walk(recording.search.nodes, None, True).steps
+    steps = Walk(recording.search.nodes).steps
     last = {
         name: step for step in steps for name in step.changed if name not in step.code.co_varnames
     }

@@ -71,7 +71,7 @@ class Descent:
                 fact = (
                     f"For {move_name(node.board, child.move)} it passes alpha = "
                     f"{number(child.alpha)} and beta = {number(child.beta)}, which no earlier move "
-                    f"justifies. So that call stops at {child.bound}{number(child.value)}. "
+                    f"justifies, and gets back {number(child.value)}. "
                     f"{worth(self.game, cast(Case, self.game.find(child.board)).value)}"
                 )
                 return iter([Finding("window", self.recording, node, fact, Usual.WINDOW, child)])
@@ -79,9 +79,11 @@ class Descent:
         return self._explain(node)
 
     def _is_excused(self, node: Node) -> bool:
-        """Whether its value is a true bound, for the window that it was really given."""
-        if node.alpha is None or node.beta is None or not (node.sign and node.bound):
+        """Whether it did all that the window it was really given asked of it."""
+        if node.alpha is None or node.beta is None:
             return False
+        if node.alpha > node.beta or not (node.sign and node.bound):
+            return node.alpha > node.beta
         case, value = cast(Case, self.game.find(node.board)), cast(float, node.value)
         way, claim = 1 if node.bound == "≥" else -1, cast(float, self._claim(node))
         is_true = way * node.sign * (self.game.grade(case.value) - claim) >= 0

@@ -102,7 +102,9 @@ class Marks:
             move = self.move(case)
             return move not in case.best_moves() and move in case.right_moves()
 
-        return [case for case in self.asked if case.value and is_slow(case)]
+        return [
+            case for case in self.asked if case.value and self.game.counts_haste and is_slow(case)
+        ]
 
 
 class Exam(Marks):

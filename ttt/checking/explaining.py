@@ -145,16 +145,19 @@ class Explanation:
         report, node, case = self.report, finding.node, finding.recording.case
         above = node.parent.board if node.parent and node.is_legal else None
         board = above.play(node.move) if above and node.move is not None else node.board
-        call = f"{node.events[0].function.code.co_name} on {named(board)}"
+        function = node.events[0].function
+        call = f"{'your lambda' if function.anonymous else function.code.co_name} on {named(board)}"
         where = "" if case is self.shown else f" from {named(case.board)}"
         if node.parent or where:
             moves = ", ".join(str(n.move) for n in reversed([*node.line()]) if n.move is not None)
             call += f", reached{where} by {moves}" if moves else ", which it also gets wrong"
         line = quoted(node.events[finding.child.opened_at - 1] if finding.child else node.exit)
         report.mistake = finding.kind
-        report.diagnosis = [f"The first wrong call is {call}. {finding.fact}"]
-        report.diagnosis += [f"See {line}"] * bool(line)
-        report.diagnosis += [f"Usual cause: {finding.usual}"] * bool(finding.usual)
+        report.diagnosis[:0] = [
+            f"The first wrong call is {call}. {finding.fact}",
+            *[f"See {line}"] * bool(line),
+            *[f"Usual cause: {finding.usual}"] * bool(finding.usual),
+        ]
         report.call = self._step(case, node)
         if node.board:
             report.evidence = [Picture(node.board, f"the wrong call\n{_result(node)}")]
@@ -218,7 +221,7 @@ class Explanation:
         turn, line = case.board.turn, _best_play(case)
         self.report.details = [
             f"On {named(case.board)}, with {turn} to move, it gives {yours}. Target: {target}.",
-            *[f"Best play from there: {self._story(line)}."] * bool(line),
+            *([f"Best play from there: {self._story(line)}."] if line else []),
         ]
         self.report.pictures = [Picture(case.board, f"yours: {yours}\ntarget: {target}")]
         self.report.pictures += _pictures(line)

@@ -224,9 +224,7 @@ def _fit(sample: list[Node]) -> float:
             fit += 1 if node.is_legal else 0.5
         elif is_round and node.depth == 1 and node.is_legal:
             fit += 0.9
-    # Where two readings fit, the one whose leaves are finished games is the true one.
-    leaves = [node for node in sample if not node.children]
-    return fit - 0.01 * sum(not (node.board and node.board.is_over) for node in leaves)
+    return fit
 
 
 def _adds_a_mark(node: Node) -> bool:

@@ -74,7 +74,8 @@ def _guesses(variables: Variables, reading: Reading) -> Iterator[Pointer]:
     if is_grid(grid := reading.start):
         numbers = [name for name, value in variables.items() if type(value) is int]
         for names in [*((name,) for name in variables), *permutations(numbers, 2)]:
-            for first in (0, 1):
+            is_plain = type(variables[names[0]]) is int and len(names) == 1 and not reading.order
+            for first in (1,) if is_plain else (0, 1):
                 yield partial(_as_square, names, first, grid.cols, reading)
         yield from (partial(_as_bit, name, reading) for name in numbers)
     for names in {reading.names, *((name,) for name in variables)}:

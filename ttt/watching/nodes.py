@@ -1,5 +1,6 @@
 """Deciding which of the logged calls are nodes: those of the function that recurses."""
 
+import dis
 from array import array
 from dataclasses import dataclass, field
 from types import CodeType
@@ -8,7 +9,7 @@ from ..position import Position
 from .boards import moves_ahead
 from .node import Node
 from .snapshots import state_of
-from .watcher import Function, Watcher
+from .watcher import Function, Watcher, is_method
 
 PROTOCOL_NAMES = {"turn", "moves", "is_over", "score", "play", "winner", "cells"}
 
@@ -136,14 +137,22 @@ def _family_by_name(log: Watcher) -> set[Function]:
     """The search ended before it recursed, so look for functions that mention each other."""
     seen = [function for function in log.functions.values() if function.calls]
     for function in seen:
-        name = function.code.co_name
         codes = [other.code for other in seen] + function.mentions
-        named = [code for code in codes if code.co_name in names_in(function.code)]
-        if partners := {code for code in named if name in names_in(code)}:
+        named = [code for code in codes if _mentions(function.code, code)]
+        if partners := {code for code in named if _mentions(code, function.code)}:
             return {function} | {other for other in seen if other.code in partners}
     return set()
 
 
+def _mentions(code: CodeType, other: CodeType) -> bool:
+    if other.co_name not in names_in(code) or other.co_name in PROTOCOL_NAMES:
+        return False
+    parts = [code, *(part for part in code.co_consts if isinstance(part, CodeType))]
+    steps = [step for part in parts for step in dis.get_instructions(part)]
+    uses = {step.opname for step in steps if step.argval == other.co_name}
+    return is_method(other) or not uses <= {"LOAD_ATTR", "LOAD_METHOD"}
+
+
 def names_in(code: CodeType) -> set[str]:
     inner = [names_in(part) for part in code.co_consts if isinstance(part, CodeType)]
-    return set(code.co_names + code.co_freevars).union(*inner) - PROTOCOL_NAMES
+    return set(code.co_names + code.co_freevars).union(*inner)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
+from types import CodeType
 from typing import Literal
 
 from ..players import best_move, read_move
@@ -77,6 +79,8 @@ def read_values(searches: list[Search], expected: Answer | None = None) -> Conve
     doubtful = {n for n in nodes if not n.parent and expected != "value" and _may_be_move(n)}
     sure = [node for node in nodes if node not in doubtful]
     window = Window(("alpha", "beta")) if known else find_window(nodes)
+    for node in nodes if window else ():
+        node.alpha, node.beta = (window and ends_of(node, window.names)) or (None, None)
     negates = known.negates if known else negation_seen(sure)
     if negates is None and window:
         negates = window.negates
@@ -86,10 +90,10 @@ def read_values(searches: list[Search], expected: Answer | None = None) -> Conve
         negates = agreed(view.negates for view in views)
     for node in nodes:
         node.negated = negates and changes_side(node)
-        node.alpha, node.beta = (window and ends_of(node, window.names)) or (None, None)
     roles = roles_seen(sure)
-    for side, role in window.roles if window else ():
-        roles.setdefault(side, set()).add(role)
+    for if_negates, (side, role) in window.roles if window else ():
+        if if_negates == negates:
+            roles.setdefault(side, set()).add(role)
     views = _by_roles(views, roles) if len(views) > 1 else views
     _set_parts(searches, views, roles, bool(known))
     find_depth_limit(nodes)
@@ -103,10 +107,14 @@ def read_values(searches: list[Search], expected: Answer | None = None) -> Conve
     )
 
 
+def is_ours(code: CodeType) -> bool:
+    return Path(code.co_filename).resolve().is_relative_to(PACKAGE)
+
+
 def _known_view(node: Node) -> View | None:
     """The package's own searches need no experiment."""
     code = node.events[0].function.code
-    if not code.co_filename.startswith(str(PACKAGE)):
+    if not is_ours(code):
         return None
     return FROM_MOVER if code is bounded_negamax.__code__ else FROM_X
 

@@ -29,6 +29,7 @@ class Step:
     changed: tuple[str, ...]  # the variables that the line changed
     caller: "Step | None"  # where the parent node is waiting
     nodes: int  # visited so far
+    time: int  # the same for the same moment, with every line or without
     news: tuple[Meaning, float] | None = None  # what has just taken on the best value so far
 
     @property
@@ -44,11 +45,21 @@ class Step:
 
 
 class Walk:
-    """Turns the nodes' events into `steps`, in the order in which they happened."""
+    """Turns the nodes' events into `steps`, in the order in which they happened.
 
-    def __init__(self, nodes: list[Node], window: tuple[str, str] | None, counted: bool) -> None:
+    Without `every_line`, a line is a step only if it brings news. `counted` is false for a root
+    that is no node.
+    """
+
+    def __init__(
+        self,
+        nodes: list[Node],
+        window: tuple[str, str] | None = None,
+        counted: bool = True,
+        every_line: bool = True,
+    ) -> None:
         self.steps: list[Step] = []
-        self._visited = 0 if counted else -1
+        self._visited, self._time, self._every_line = 0 if counted else -1, 0, every_line
         self._meanings: dict[str, Meaning] = dict.fromkeys(_names_of_best(nodes), "best")
         if window:
             self._meanings |= {window[0]: "alpha", window[1]: "beta"}
@@ -63,40 +74,44 @@ class Walk:
         previous: dict[int, Event] = {}  # by call
 
         def step(kind: Kind, at: Event, now: Event, changed: tuple[str, ...] = ()) -> Step:
-            variables, hidden = now.variables, self._hidden[now.function]
-            if hidden:
+            variables, code = now.variables, at.function.code
+            if hidden := self._hidden.get(now.function):
                 variables = {name: it for name, it in variables.items() if name not in hidden}
-            code = at.function.code
-            return Step(kind, node, code, at.line, variables, changed, caller, self._visited)
+            when = self._visited, self._time
+            return Step(kind, node, code, at.line, variables, changed, caller, *when)
 
         steps.append(step("call", node.events[0], node.events[0]))
         for count, event in enumerate(node.events, 1):
-            before, previous[event.call] = previous.get(event.call), event
-            if before and before.kind == "line" and not event.function.anonymous:
-                steps.append(
-                    step("line", before, event, _changed(before.variables, event.variables))
-                )
-                if seen and steps[-1].changed:
-                    steps[-1].news = self._news(steps[-1], seen)
+            self._time += 1
+            before, previous[event.call] = previous.get(event.call, event), event
+            may_be_news = seen and before.variables is not event.variables
+            if (self._every_line or may_be_news) and before is not event and before.kind == "line":
+                changed = _changed(before.variables, event.variables)
+                news = self._news(node, seen, event.variables, changed) if may_be_news else None
+                if (news or self._every_line) and not event.function.anonymous:
+                    steps.append(step("line", before, event, changed))
+                    steps[-1].news = news
             while waiting and waiting[0].opened_at == count:
+                self._time += 1
                 self._visit(waiting[0], step("wait", event, event))
                 seen.append(waiting.popleft().passed_up)
         if node.exit:
             if node.pruned:
+                self._time += 1
                 steps.append(step("cut", _leaving(node), node.exit))
+            self._time += 1
             steps.append(step("return", node.exit, node.exit))
 
-    def _news(self, step: Step, seen: list[float | None]) -> tuple[Meaning, float] | None:
-        maximises, values = step.at.maximises, [value for value in seen if value is not None]
-        if len(values) < len(seen) or (maximises is None and len(set(values)) > 1):
+    def _news(
+        self, node: Node, seen: list[float | None], variables: Variables, changed: tuple[str, ...]
+    ) -> tuple[Meaning, float] | None:
+        allowed = ("best", {True: "alpha", False: "beta", None: "best"}[node.maximises])
+        names = [name for name in changed if self._meanings.get(name) in allowed]
+        values = [value for value in seen if value is not None] if names else []
+        if len(values) < len(seen) or (node.maximises is None and len(set(values)) > 1):
             return None
-        best = max(values) if maximises else min(values)
-        allowed = ("best", {True: "alpha", False: "beta", None: None}[maximises])
-        for name in step.changed:
-            meaning = self._meanings.get(name)
-            if meaning and meaning in allowed and step.variables[name] == best:
-                return meaning, best
-        return None
+        best = max(values) if node.maximises else min(values)
+        return next(((self._meanings[n], best) for n in names if variables[n] == best), None)
 
 
 def _changed(old: Variables, new: Variables) -> tuple[str, ...]:
@@ -126,12 +141,10 @@ def _still_outside(nodes: list[Node]) -> dict[Function, set[str]]:
     """Globals and attributes that were watched in case they changed, and never did."""
     firsts: dict[Function, Variables] = {}
     still: dict[Function, set[str]] = {}
-    for node in nodes:
-        for event in node.events:
-            if (function := event.function) not in firsts:
-                firsts[function], still[function] = event.variables, set(function.outside)
-            if names := still[function]:
-                names -= {n for n in names if event.variables[n] != firsts[function][n]}
+    for event in (event for node in nodes for event in node.events if event.function.outside):
+        first = firsts.setdefault(event.function, event.variables)
+        names = still.setdefault(event.function, set(event.function.outside))
+        names -= set(_changed({name: first[name] for name in names}, event.variables))
     return still
 
 

@@ -1,5 +1,6 @@
 """`count` and `trace`: run any recursive search, and report what it did."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
@@ -14,7 +15,7 @@ from ..solver import solve
 from .boards import shape_of
 from .node import Node
 from .nodes import Nodes, find_nodes
-from .reading import Convention, read_positions, read_values
+from .reading import Convention, is_ours, read_positions, read_values
 from .snapshots import as_position
 from .steps import Step, Walk
 from .values import BARE, numbers_in
@@ -60,15 +61,25 @@ class Trace(Count):
 
     @cached_property
     def steps(self) -> list[Step]:
+        return self._walk(every_line=True)
+
+    @cached_property
+    def outline(self) -> list[Step]:
+        """The steps less the lines that bring no news. It is much quicker to make."""
+        return self._walk(every_line=False)
+
+    def _walk(self, every_line: bool) -> list[Step]:
         is_counted = self.nodes is None or self.nodes >= len(self.tree)
-        steps = Walk(self.tree, self.convention.window, is_counted).steps
+        with _keeping_everything():
+            steps = Walk(self.tree, self.convention.window, is_counted, every_line).steps
         if self.error and steps:
-            last = (
-                steps[-1].caller if steps[-1].kind == "return" and steps[-1].caller else steps[-1]
+            last = steps[-1]
+            waiting = (last.caller if last.kind == "return" else None) or last
+            event = waiting.at.events[-1]
+            where = replace(
+                waiting, code=event.function.code, line=event.line, changed=(), news=None
             )
-            event = last.at.events[-1]
-            end = replace(last, code=event.function.code, line=event.line, nodes=steps[-1].nodes)
-            steps.append(replace(end, kind="error", changed=(), news=None))
+            steps.append(replace(where, kind="error", nodes=last.nodes, time=last.time + 1))
         return steps
 
     @property
@@ -120,10 +131,11 @@ def trace(search: Search, board: Any, *args: Any, max_nodes: int = 25_000, **nam
     """
     if (start := as_position(board)) is not None:
         require_hashable_moves(start)
-    log = watch(search, board, args, named, max_nodes, detailed=True)
-    found = find_nodes(log, start)
-    run = read_positions(log, found, start, turn_known=start is board)
-    convention, is_value = read_values([run]), _is_value(log, found, start)
+    with _keeping_everything():
+        log = watch(search, board, args, named, max_nodes, detailed=True)
+        found = find_nodes(log, start)
+        run = read_positions(log, found, start, turn_known=start is board)
+        convention, is_value = read_values([run]), _is_value(log, found, start)
     return Trace(log.value, *_totals(found), run.nodes, convention, log.error, is_value=is_value)
 
 
@@ -153,6 +165,18 @@ def _restored(board: object, log: Watcher) -> Iterator[None]:
         board[:] = saved
 
 
+@contextmanager
+def _keeping_everything() -> Iterator[None]:
+    """A recording only grows, so looking for garbage in it would cost a third of the time."""
+    was_on = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def _totals(nodes: Nodes) -> tuple[int | None, int | None]:
     return (nodes.total, nodes.leaves) if nodes.family else (None, None)
 
@@ -162,7 +186,8 @@ def _is_value(log: Watcher, found: Nodes, start: Any) -> bool:
     if not (is_number(result := log.value) and found.family):
         return False
     root, same = found.calls[0], (result, -result)
-    if log.called[root].code is solve.__code__:
+    code = log.called[root].code
+    if code is solve.__code__ or (log.called[root] in found.family and is_ours(code)):
         return True
     exits = [(call, event) for call, event in log.exits.items() if found.owners[call] >= 0]
     own = [numbers_in(e.returned) for call, e in exits if call == root]
@@ -170,5 +195,6 @@ def _is_value(log: Watcher, found: Nodes, start: Any) -> bool:
     moves = start.moves if start is not None else range(9)
     if result not in moves and result - 1 not in moves:
         return any(value in same for numbers in own + below for value in numbers.values())
+    # Values are negated as often as not, so only a 0 that every child gave is beyond doubt.
     is_own = log.called[root] in found.family and any(it.get(BARE) in same for it in own)
-    return is_own and (not below or any(numbers.get(BARE) in same for numbers in below))
+    return is_own and all(numbers.get(BARE) == 0 == result for numbers in below)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from ..position import SIGN, Position
+from ..position import CHANCE, SIGN, Position
 from .node import Node
 from .snapshots import Summary
 from .wording import is_number
@@ -164,7 +164,9 @@ def negation_seen(nodes: list[Node]) -> bool | None:
     votes, chances = [], 0
     for node in nodes:
         values = [child.value for child in node.children if changes_side(child)]
-        if node.value and values:
+        own = [child.value for child in node.children if not changes_side(child)]
+        own += [node.alpha, node.beta]  # some searches return these in place of a child's value
+        if node.value and values and node.value not in own and side_of(node) != CHANCE:
             chances += 1
             if (node.value in values) != (-node.value in values):
                 votes.append(node.value not in values)

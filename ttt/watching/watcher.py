@@ -14,7 +14,7 @@ from ..running.guard import Guard
 from ..running.limits import Clock, Stalled, TooBig
 from ..solver import position_of
 from .cells import Route, Shape, look_up, may_be_board, outside_variables
-from .snapshots import UNCHANGING, follows_protocol, freeze, freeze_result, state_of
+from .snapshots import IMMUTABLE, UNCHANGING, follows_protocol, freeze, freeze_result, state_of
 
 DEEPEST = 300  # calls waiting on each other
 MOST_EVENTS = 500_000
@@ -72,6 +72,7 @@ class Watcher:
         self._guard, self._clock = Guard(quiet), Clock(inf, "watching")
         self._stack, self._nodes, self._unwinding = [-1], 0, False
         self._top = DEEPEST  # how deep in the stack the outermost recursion began
+        self._safe, self._latest = set[type](UNCHANGING), Variables()  # types that need no copy
         self._given: dict[int, Variables] = {}
 
     def run(self, search: Callable[[], object]) -> None:
@@ -121,11 +122,9 @@ class Watcher:
         if not (self.detailed or is_top or function.calls <= SAMPLED_CALLS):
             return self._on_return
         self.entries[call] = entry = self._log("call", frame)
-        self._given[call] = {
-            name: thing
-            for name, thing in self._variables(frame, function).items()
-            if entry.variables[name] is not thing
-        }
+        if entry.variables is not self._latest:
+            given = self._variables(frame, function).items()
+            self._given[call] = {n: it for n, it in given if entry.variables[n] is not it}
         if caller and handed_over is None:
             mine, theirs = ({*map(state_of, self.boards_given(c))} for c in (call, above))
             same = function.anonymous or bool(mine) and mine <= theirs
@@ -145,7 +144,8 @@ class Watcher:
             self._unwinding = arg[0] is not StopIteration
         else:
             call = self._stack[-1]
-            left = {name: freeze(thing) for name, thing in self._given.pop(call).items()}
+            given = self._given.pop(call, None)
+            left = given and {name: freeze(thing) for name, thing in given.items()}
             if not self._unwinding:
                 result = freeze_result(arg), left or None, arg is not None or _is_used(frame)
                 self.exits[call] = self._log("return", frame, *result)
@@ -162,14 +162,15 @@ class Watcher:
         if len(self.events) >= MOST_EVENTS:
             self._guard.stop(self._too_big(f"{MOST_EVENTS:,} steps. {LOOP}"))
         call = self._stack[-1]
-        variables = self._variables(frame, self.called[call])
-        for name, value in variables.items():
-            if type(value) not in UNCHANGING:
-                variables[name] = freeze(value)
-        if self.events and _is_unchanged(self.events[-1].variables, variables):
-            variables = self.events[-1].variables  # most lines change nothing, so share the copy
-        event = Event(kind, call, self.called[call], frame.f_lineno, variables, *result)
-        self.events.append(event)
+        variables = self._variables(frame, function := self.called[call])
+        if not self._safe.issuperset(map(type, variables.values())):
+            self._safe |= {type(it) for it in variables.values() if isinstance(it, IMMUTABLE)}
+            variables = {name: freeze(value) for name, value in variables.items()}
+        elif variables == self._latest:
+            variables = self._latest  # most lines change nothing, so they share one copy
+        else:
+            self._latest = variables
+        self.events.append(event := Event(kind, call, function, frame.f_lineno, variables, *result))
         return event
 
     def _meet(self, frame: FrameType) -> Function:
@@ -214,11 +215,13 @@ def _functions_near(frame: FrameType) -> list[CodeType]:
     return [thing.__code__ for thing in near if isinstance(thing, FunctionType)]
 
 
+def is_method(code: CodeType) -> bool:
+    return code.co_qualname.rpartition("<locals>.")[2] != code.co_name
+
+
 def _may_search(frame: FrameType) -> bool:
     """A library's function is followed if it is no method, and holds a position."""
-    code = frame.f_code
-    is_method = code.co_qualname.rpartition("<locals>.")[2] != code.co_name
-    if is_standard(code) or is_method:
+    if is_standard(frame.f_code) or is_method(frame.f_code):
         return False
     return any(follows_protocol(position_of(thing)) for thing in frame.f_locals.values())
 
@@ -228,13 +231,3 @@ def _is_used(frame: FrameType) -> bool:
         return False
     following = caller.f_code.co_code[caller.f_lasti + 2 :: 2]
     return following.lstrip(bytes([opmap["CACHE"]]))[:1] != bytes([opmap["POP_TOP"]])
-
-
-def _is_unchanged(old: Variables, new: Variables) -> bool:
-    if len(old) != len(new):
-        return False
-    for name, value in new.items():
-        before = old.get(name, old)
-        if before is not value and not (type(before) is type(value) is list and before == value):
-            return False
-    return True

@@ -19,7 +19,8 @@ class Window(NamedTuple):
 
     names: tuple[str, str]
     negates: bool | None = None
-    roles: tuple[tuple[Hashable, bool], ...] = ()  # a side that raises alpha maximises
+    # A side that raises alpha maximises. Each sighting: if it negates or not, the side, its part.
+    roles: tuple[tuple[bool, tuple[Hashable, bool]], ...] = ()
 
 
 class Sure(NamedTuple):
@@ -52,9 +53,14 @@ def find_window(nodes: list[Node]) -> Window | None:
             continue
         children = [n for n in nodes if n.parent and n.parent.is_search and ends_of(n, pair)]
         found = [list(_explanations(child, pair)) for child in children]
-        roles = {role for ways in found if len(ways) == 1 for _, role in ways if role}
+        roles = {(negates, role) for ways in found for negates, role in ways if role}
         fit = sum(map(bool, found))
-        if (roles or is_open) and 2 * fit >= len(found) and fit + 1 + len(roles) > most:
+        is_narrowed = any(ways and all(role for _, role in ways) for ways in found)
+        if (
+            (is_narrowed or is_open)
+            and (4 if is_open else 2) * fit >= len(found)
+            and fit + 1 + len(roles) > most
+        ):
             sure = {ways[0][0] for ways in found if len({way[0] for way in ways}) == 1}
             best = Window(pair, sure.pop() if len(sure) == 1 else None, tuple(roles))
             most = fit + 1 + len(roles)
@@ -157,7 +163,8 @@ def _from_children(node: Node, sure: dict[Node, Sure], adjusts: bool) -> Sure:
         return Sure()
     if node.maximises is False:  # from here on, reason as for a side that wants high values
         below = [(passed, found.negated()) for passed, found in below]
-    reached = any(found.at_least for passed, found in below if passed == best)
+    tied = [found.at_least for passed, found in below if passed == best]
+    reached = all(tied) if node.maximises is None else any(tied)
     capped = not node.pruned and all(found.at_most for _, found in below)
     is_higher = (value > best) == (node.maximises is not False)
     if value == best or (adjusts and sign_of(value) == sign_of(best)):
