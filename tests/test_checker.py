@@ -184,3 +184,15 @@ def test_small_checks():
     assert not any(check_answer(answer, {1, 2}) for answer in ([1], [1, 2, 2], 3, "12", None))
     assert "41" not in repr(check_answer(40, 41))
     assert check_function(abs, lambda n: n, [1, 0, -1, -2]).wrong == [-1]
+
+
+def test_stop_during_the_pruning_stage_keeps_the_verdict_on_the_values():
+    def stopped_when_watched(board):
+        if sys.gettrace() not in (None, outside):
+            raise KeyboardInterrupt
+        return solvers.memoised(board)
+
+    outside = sys.gettrace()
+    report = check_search(stopped_when_watched, pruning=True)
+    assert report.verdict == "interrupted" and report.unjudged == ["pruning"]
+    assert "right on all 4,520" in report.summary

@@ -228,3 +228,15 @@ def test_game_trees():
         game_tree(Board(), max_nodes=100)
     assert nx.is_arborescence(stop.value.partial) and len(stop.value.partial) == 100
     assert len(game_tree(BOARD, max_nodes=206)) == 206
+
+
+def test_stop_keeps_a_trace():
+    def stopped(board):
+        if board.empties == 2:
+            raise KeyboardInterrupt
+        return [stopped(board.play(move)) for move in board.moves]
+
+    recording = trace(stopped, BOARD)
+    assert len(recording.graph) == 4 and "You stopped the search in line" in recording.problem
+    with pytest.raises(KeyboardInterrupt):
+        count(stopped, BOARD)
