@@ -151,7 +151,7 @@ def test_no_cause_is_invented_for_one_bad_move(searches_first):
 
         report = check_player(player)
         assert report.wrong == [odd] and report.mistake is None, report
-        assert "cause" not in repr(report)
+        assert "cause" not in repr(report) and "first wrong call" not in repr(report)
 
 
 def test_a_failure_that_a_real_game_reaches():

@@ -96,7 +96,7 @@ def _check(
             with exam.memory.set_aside(report), Guard() as guard:
                 explanation.diagnose() if report.wrong else explanation.judge_pruning(cut)
             exam.note(guard.interrupted)
-        report.imports = caller.imports(report.retry or report.call)
+        report.imports = caller.imports(f"{report.retry}\n{report.call}")
     if exam.interruption:
         report.verdict = INTERRUPTED if report.ok else report.verdict
         report.details.append(f"The check was interrupted in {exam.interruption}")

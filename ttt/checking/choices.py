@@ -4,8 +4,9 @@ from typing import NamedTuple, cast
 
 from ..position import SIGN
 from ..watching.node import Node
+from ..watching.reading import as_move
 from ..watching.steps import Walk
-from ..watching.wording import move_name, number
+from ..watching.wording import is_number, move_name, number, show
 from .cases import Case
 from .conventions import ENOUGH
 from .exam import Exam
@@ -21,48 +22,54 @@ class Pattern(NamedTuple):
 
 
 def wrong_choice(exam: Exam, failures: list[Recording]) -> Finding | None:
-    """The root's children have the right values, and yet the answer is wrong."""
-    clear = [recording for recording in failures if _chosen(exam, recording)]
-    if not clear:
-        return None
-    recording = clear[0]
-    root, chosen = recording.search.nodes[0], cast(Node, _chosen(exam, recording))
-    name, side = move_name(root.board, chosen.move), recording.case.board.turn
-    fact = f"{values_of(root)} It plays {name}"
-    if chosen.bound and _for_mover(chosen) == max(map(_for_mover, root.children)):
-        fact += (
-            f", whose {chosen.bound}{number(chosen.value)} is only a bound that ties with the best."
-        )
-        return Finding("bound for value", recording, root, fact, Usual.TIE)
-    if _for_mover(chosen) == max(map(_for_mover, root.children)):
-        return None
-    fact += f", which by those values is not the best for {side}."
-    if variable := _set_deeper(recording):
-        fact += f" A deeper call was the last to set {variable}."
-        return Finding("shared choice", recording, root, fact, Usual.SHARED)
-    picks = [cast(Node, _chosen(exam, other)) for other in clear]
-    is_common = len(picks) > 2 and len(exam.wrong()) >= ENOUGH
-    if is_common and all(
-        _for_mover(pick) == min(map(_for_mover, _siblings(pick))) for pick in picks
-    ):
-        wrong = [case for case in exam.asked if case.board.turn == side and case in exam.answers]
-        if all(_is_worst(case, exam.answers[case]) for case in wrong):
-            return Finding("side or sign", recording, root, fact, Usual.ROLE)
-    return Finding(None, recording, root, fact)
+    """No value beneath the root is wrong, and yet the answer is."""
+    readable = [r for r in failures if exam.wants_move and r.convention and _has_values(r)]
+    picks = {pick: r for r in readable if (pick := _chosen(r))}
+    for pick, recording in picks.items():
+        root, side = recording.search.nodes[0], recording.case.board.turn
+        fact = f"{values_of(root)} It plays {move_name(root.board, pick.move)}"
+        if _for_mover(pick) == max(map(_for_mover, root.children)):
+            if pick.bound and root.choice is not None:
+                fact += f", whose {pick.bound}{number(pick.value)} is only a bound that ties."
+                return Finding("bound for value", recording, root, fact, Usual.TIE)
+            continue
+        fact += f", which by those values is not the best for {side}."
+        if variable := _set_deeper(recording):
+            fact += f" A deeper call was the last to set {variable}."
+            return Finding("shared choice", recording, root, fact, Usual.SHARED)
+        if root.choice is not None:  # or else some function round it overrode its choice
+            kind, usual = _habit(exam, side) if len(picks) > 2 else (None, "")
+            return Finding(kind, recording, root, fact, usual)
+    for recording in readable[:1]:
+        root = recording.search.nodes[0]
+        is_value = root.is_search and is_number(root.returned)
+        if recording.case in exam.faults and root.exit and not is_value:
+            fact = f"{values_of(root)} It returns {show(root.returned)}."
+            return Finding(None, recording, root, fact)
+    return None
 
 
-def _chosen(exam: Exam, recording: Recording) -> Node | None:
-    """The child for the move that was played, if all the root's children could be read."""
-    children = recording.search.nodes[0].children if recording.convention else []
-    if not exam.wants_move or any(c.value is None or not c.sign for c in children):
-        return None
-    choice = recording.search.nodes[0].choice if children else None
-    is_wrong = choice is not None and choice not in recording.case.right_moves()
-    return next((c for c in reversed(children) if is_wrong and c.move == choice), None)
+def _has_values(recording: Recording) -> bool:
+    children = recording.search.nodes[0].children
+    return bool(children) and all(child.sign and child.value is not None for child in children)
 
 
-def _siblings(node: Node) -> list[Node]:
-    return cast(Node, node.parent).children
+def _chosen(recording: Recording) -> Node | None:
+    """The child for the wrong move that was played."""
+    root = recording.search.nodes[0]
+    move = as_move(root, recording.log.value)
+    is_wrong = move is not None and move not in recording.case.right_moves()
+    return next((child for child in root.children[::-1] if is_wrong and child.move == move), None)
+
+
+def _habit(exam: Exam, side: str) -> tuple[str | None, str]:
+    """What every one of its answers for this side has in common."""
+    moves = {case: move for case, move in exam.answers.items() if case.board.turn == side}
+    if len(moves) >= ENOUGH and all(_is_worst(case, move) for case, move in moves.items()):
+        return "side or sign", Usual.ROLE
+    if len(moves) >= ENOUGH and all(move == [*case.children][-1] for case, move in moves.items()):
+        return "last move", Usual.LAST
+    return None, ""
 
 
 def _for_mover(child: Node) -> float:

@@ -39,7 +39,11 @@ class Descent:
         for child in root.children:  # a tie at the root needs an exact value
             if child.move == root.choice and not child.bound and self._is_wrong(child, OPEN):
                 yield from self._descend(child, OPEN)
-        if root.choice is not None and set(self.recording.case.right_moves()) <= set(root.pruned):
+        if (
+            root.choice is not None
+            and root.children
+            and set(self.recording.case.right_moves()) <= set(root.untried)
+        ):
             yield from self._skipped(root, self.recording.case)
 
     def _claim(self, node: Node) -> float | None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..position import OTHER, is_grid
+from ..position import OTHER, SIGN, is_grid
 from ..watching.node import Node
-from ..watching.values import VIEWS, View, contradictions, endings, sign_of
+from ..watching.values import VIEWS, Ending, View, contradictions, endings, fitting_views, sign_of
 from ..watching.wording import move_name, number, show
 from .descent import Descent
 from .exam import Exam
@@ -70,43 +70,49 @@ def _against_the_scale(recording: Recording, all_recorded: list[Recording]) -> I
     convention = recording.convention
     if not convention or convention.views or convention.negates is None:
         return
-    alike = [r for r in all_recorded if r.convention is convention]
+    nodes = [node for r in all_recorded if r.convention is convention for node in r.search.nodes]
     here = endings(recording.search.nodes)
-    found = endings([node for other in alike for node in other.search.nodes]) | here
-    views = [view for view in VIEWS if view.negates == convention.negates]
-
-    def faults(view: View) -> int:
-        return sum(any(contradictions([a, b], view)) for a in found for b in found)
-
-    view = min(views, key=faults)
-    fixed = [v for v in VIEWS if not v.negates and not any(contradictions(list(found), v))]
-    pairs = [
-        (a, b) for a in here for b in found if a.score and sign_of(a.score) != sign_of(b.score)
-    ]
-    for own, other in sorted(pairs, key=lambda pair: abs(pair[1].score)):
-        if sign_of(own.from_x(view) - other.from_x(view)) == sign_of(own.score - other.score):
+    found = endings(nodes) | here
+    parts = {(n.board.turn, n.maximises) for n in nodes if n.board and n.board.turn in SIGN}
+    view = min(
+        (view for view in VIEWS if view.negates == convention.negates),
+        key=lambda view: (
+            sum(part == (view.sign(side) != SIGN[side]) for side, part in parts),
+            sum(any(contradictions([one, other], view)) for one in found for other in found),
+        ),
+    )
+    for own, node in here.items():
+        # One game of each other result: if possible, one whose value is at odds with this.
+        others = [e for e in found if own.score and sign_of(e.score) != sign_of(own.score)]
+        others.sort(key=lambda other: not _is_in_order(own, other, view))
+        rivals = {sign_of(other.score): other for other in others}
+        if all(_is_in_order(own, other, view) for other in rivals.values()):
             continue
-        node, fact = (
-            found[own],
-            f"There {ending(found[own].board)}, and it returns {number(own.value)}.",
+        fact = f"There {ending(node.board)}, and it returns {number(own.value)}." + "".join(
+            f" Where {ending(found[e].board)}, as on {show(found[e].board)!r}, "
+            f"it returns {number(e.value)}."
+            for e in rivals.values()
         )
-        fact += f" For {show(found[other].board)!r}, where {ending(found[other].board)},"
-        fact += f" it returns {number(other.value)}{' too' * (own.value == other.value)}."
-        is_usual = any(e.score == own.score and e.value != own.value for e in found)
-        if convention.negates and fixed:
+        draw = rivals.get(0)
+        is_called_drawn = draw and draw.value == own.value and _line(found[draw]) == _line(node)
+        if convention.negates and fitting_views(found, [v for v in VIEWS if not v.negates]):
             fact += " Its callers negate each value, so that counts the win for the loser."
             yield Finding("scores", recording, node, fact, Usual.NEGAMAX)
-        elif own.value == other.value and not other.score and is_usual:
+        elif is_called_drawn and any(e.score == own.score and e.value != own.value for e in found):
             is_full = is_grid(node.board) and "." not in node.board.cells
-            yield Finding(
-                "end test",
-                recording,
-                node,
-                fact,
-                Usual.FULL_FIRST if is_full else Usual.MISSED_WIN,
-            )
+            usual = Usual.FULL_FIRST if is_full else Usual.MISSED_WIN
+            yield Finding("end test", recording, node, fact, usual)
         else:
             yield Finding("scores", recording, node, fact, Usual.SCORES)
+
+
+def _is_in_order(one: Ending, other: Ending, view: View) -> bool:
+    return sign_of(one.from_x(view) - other.from_x(view)) == sign_of(one.score - other.score)
+
+
+def _line(node: Node) -> int:
+    """The line that it returned from, counted from the start of its function."""
+    return node.events[-1].line - node.events[-1].function.code.co_firstlineno
 
 
 def _from_the_other_side(exam: Exam, recording: Recording) -> Iterator[Finding]:

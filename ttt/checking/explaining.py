@@ -88,14 +88,19 @@ class Explanation:
             self._explain_fault(failures[0])
         repeats = [recording for recording in failures if _fails_again(exam, recording)]
         finding = first_wrong_call(exam, repeats, others) or wrong_choice(exam, repeats)
-        if advice and not (finding and finding.kind and not finding.child):
+        if advice and (not finding or (finding.child and not finding.node.parent)):
             return  # a player for one side writes that side's mark, and that is no fault
+        pattern = (
+            None if advice or (finding and finding.kind) else pattern_in(exam, failures, others)
+        )
         if finding:
             self._tell(finding)
-        elif pattern := pattern_in(exam, failures, others):
+        if pattern:
             report.mistake = pattern.kind
-            report.diagnosis = [pattern.fact, f"Usual cause: {pattern.usual}"]
-        elif failures[0] not in repeats and not failures[0].log.error:
+            report.diagnosis += [pattern.fact, f"Usual cause: {pattern.usual}"]
+        if finding or pattern:
+            return
+        if failures[0] not in repeats and not failures[0].log.error:
             self._tell_of_change(failures)
         elif shown not in exam.faults and (line := answering_line(failures[0].log)):
             unsearched = "It was not seen to search there. " * (not failures[0].recursed)
@@ -152,7 +157,7 @@ class Explanation:
             moves = ", ".join(str(n.move) for n in reversed([*node.line()]) if n.move is not None)
             call += f", reached{where} by {moves}" if moves else ", which it also gets wrong"
         line = quoted(node.events[finding.child.opened_at - 1] if finding.child else node.exit)
-        report.mistake = finding.kind
+        report.mistake = finding.kind or report.mistake
         report.diagnosis[:0] = [
             f"The first wrong call is {call}. {finding.fact}",
             *[f"See {line}"] * bool(line),

@@ -60,18 +60,16 @@ class Report:
         return (RIGHT if self.ok else self.verdict).capitalize() + "."
 
     @property
-    def _next(self) -> tuple[str, str]:
-        if self.retry:
-            return "To check it that way: ", self.imports + self.retry
-        return (
-            ("To watch it happen: ", self.imports + self.call)
-            if self.call and not self.ok
-            else ("", "")
-        )
+    def _calls(self) -> dict[str, str]:
+        calls = {"To check it that way": self.retry} if self.retry else {}
+        if self.call and not self.ok and (self.evidence or not self.retry):
+            calls["To watch it happen"] = self.call
+        return {label: self.imports + call for label, call in calls.items()}
 
     def __repr__(self) -> str:
         lines = [f"{self._heading} {self.summary}".strip(), *self.details, *self.diagnosis]
-        return "\n".join(lines).translate(PLAIN) + f"\n{''.join(self._next)}".rstrip()
+        calls = [f"{label}: {call}" for label, call in self._calls.items()]
+        return "\n".join([*(line.translate(PLAIN) for line in lines), *calls])
 
     def _repr_html_(self) -> str:
         symbol, colour = BADGES.get(RIGHT if self.ok else self.verdict, ("!", "#d9690f"))
@@ -81,11 +79,8 @@ class Report:
         return f'<div style="{style}">{"<br>".join(lines)}{self._diagnosis_html()}</div>'
 
     def _diagnosis_html(self) -> str:
-        label, code = self._next
-        lines = [
-            *map(escape, self.diagnosis),
-            *[f"{label}<code>{escape(code)}</code>"] * bool(code),
-        ]
+        lines = [*map(escape, self.diagnosis)]
+        lines += [f"{label}: <code>{escape(call)}</code>" for label, call in self._calls.items()]
         return f'<div style="margin-top:6px">{"<br>".join(lines)}</div>' * bool(lines)
 
     def _ipython_display_(self) -> None:
@@ -101,7 +96,7 @@ class Report:
             publish_display_data(*png_bundle(paint(scene), scene.description))
 
     def _shown(self) -> list[Picture]:
-        return [] if self.ok or self.retry else self.evidence or self.pictures
+        return self.evidence or ([] if self.ok or self.retry else self.pictures)
 
 
 class _Folded(Report):

@@ -91,9 +91,12 @@ def find_boards(nodes: list[Node], start: Position | None, turn_known: bool) -> 
     if start is None:
         start = next((b for b in map(as_position, nodes[0].arguments.values()) if b), None)
         turn_known = start in nodes[0].arguments.values()
-    best, most, sample = None, 0.0, nodes[:SAMPLE]
+    best, most, sample, repeats = None, 0.0, nodes[:SAMPLE], False
     for reading in _readings(sample, start, turn_known) if start is not None else ():
+        if reading.late and not repeats:
+            continue
         _place(sample, reading)
+        repeats |= any(map(_is_repeat, sample[1:]))
         if (fit := _fit(sample)) > most:
             best, most = reading, fit
         if most >= len(sample):
@@ -217,14 +220,19 @@ def _fit(sample: list[Node]) -> float:
         return 0
     fit = 1.0
     for node in sample[1:]:
-        siblings = cast(Node, node.parent).children
-        is_repeat = node.move in [other.move for other in siblings[: siblings.index(node)]]
-        is_round = node.board is not None and node.move is None and not sample[0].is_search
-        if node.move is not None and not is_repeat:
-            fit += 1 if node.is_legal else 0.5
-        elif is_round and node.depth == 1 and node.is_legal:
-            fit += 0.9
+        if not _is_repeat(node):
+            fit += 0 if node.move is None else 1 if node.is_legal else 0.5
+        elif node.move is None and node.depth == 1 and not sample[0].is_search:
+            fit += 0.9  # the root may run the search again and again
     return fit
+
+
+def _is_repeat(node: Node) -> bool:
+    """Whether it has the same board as its parent, or as an earlier sibling."""
+    if node.move is None:
+        return node.board is not None and node.is_legal
+    siblings = cast(Node, node.parent).children
+    return node.move in [other.move for other in siblings[: siblings.index(node)]]
 
 
 def _adds_a_mark(node: Node) -> bool:

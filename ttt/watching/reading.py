@@ -128,7 +128,7 @@ def _may_be_move(root: Node) -> bool:
         return False
     if is_number(root.returned):  # squares may be counted from 1
         return root.returned in root.board.moves or root.returned - 1 in root.board.moves
-    return _as_move(root, root.returned) is not None and not is_passed_up(root)
+    return as_move(root, root.returned) is not None and not is_passed_up(root)
 
 
 def _by_roles(views: list[View], roles: dict[Hashable, set[bool]]) -> list[View]:
@@ -173,13 +173,16 @@ def _read_root(search: Search, place: Hashable, expected: Answer | None) -> None
         return
     value = root.value if root.is_search else numbers.get(place, numbers.get(BARE))
     is_raw = search.answer == root.returned  # no adapter has put it in our terms
-    move = _as_move(root, search.answer) if search.counts_as_we_do or not is_raw else None
+    move = as_move(root, search.answer) if search.counts_as_we_do or not is_raw else None
     chosen = next((child for child in reversed(root.children) if child.move == move), None)
     is_best = move is not None and chosen is not None and chosen.passed_up == best
     is_value = value is not None and value == best
     if expected == "move" or runs(root, best_move):
-        root.choice = move if root.exit else None
-        is_value &= not is_raw and (root.is_search or not is_number(root.returned))
+        root.choice = move if root.exit and (is_raw or _may_hold(root, move)) else None
+        if is_number(root.returned):
+            is_value &= root.is_search and not is_raw
+        else:  # its score has a place of its own, so it is a value even if it is wrong
+            is_value |= root.is_search and not is_raw and place is not BARE
     elif is_best and is_value and (is_raw or is_number(root.returned)):
         is_value = root.is_search  # as a number, it is the value either way
     elif is_best and not (root.is_search and move in (0, 1)):  # those may be a faulty value
@@ -189,7 +192,19 @@ def _read_root(search: Search, place: Hashable, expected: Answer | None) -> None
         root.maximises = None
 
 
-def _as_move(root: Node, answer: object) -> Move:
+def _may_hold(root: Node, move: Move) -> bool:
+    """Whether `move` may be what the root returned, and not the work of a function round it."""
+    result = root.returned
+    if root.is_search and is_number(result) and result == root.best_seen:
+        return False
+    parts = result.values() if isinstance(result, dict) else result
+    parts = [*parts] if isinstance(result, dict | list | tuple) else []
+    own = {as_move(root, part) for part in [result, *parts] if part != root.best_seen}
+    best = {child.move for child in root.children if child.passed_up == root.best_seen}
+    return move in own or not own & best
+
+
+def as_move(root: Node, answer: object) -> Move:
     with suppress(ValueError, TypeError):
         return read_move(root.board, answer) if root.board else None
     return None
