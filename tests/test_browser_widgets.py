@@ -62,6 +62,15 @@ def test_filling_in_a_practice_tree(lab):
     expect(lab.page.locator(".ttt-say")).to_contain_text("All right")
 
 
+def test_alpha_and_beta_on_a_teachers_tree(lab):
+    lab.run_instead("practice(tree=[[3, 5], 4], question='windows')")
+    expect(button(lab, "New tree")).to_be_hidden()
+    for name, text in {"α of B": "-inf", "β of B": "3", "α of A": "4"}.items():
+        lab.page.get_by_label(name).fill(text)
+    lab.page.get_by_label("β of A").press_sequentially("inf\n")
+    said(lab).to_contain_text("All right")
+
+
 def test_keys_belong_to_the_widget_but_shift_enter_does_not(lab):
     lab.run_instead("play()")
     cells, keyboard = lab.page.locator(".jp-Cell"), lab.page.keyboard

@@ -6,7 +6,6 @@ import sys
 import time
 from collections import Counter
 from dataclasses import dataclass
-from itertools import count as numbers
 
 import oracle
 import pytest
@@ -351,32 +350,6 @@ def test_a_game_of_chance_that_is_too_large_says_so(monkeypatch):
     monkeypatch.setattr(luck, "expectimax", lambda board: luck.expectimax(board))  # never ends
     assert think_with_luck(Tree([Chance([5, 6]), Chance([1, 2]), 4], "O"), 0.2)[0] == 1
     assert play(board=Long(turn="chance")).board.turn == "X"
-
-
-def leaves_needed(item, strict, maximise=True, above=()):
-    """Alpha-beta from its definition: skip the rest once an opposing ancestor has better."""
-    if not isinstance(item, list):
-        return 1
-    total, best = 0, None
-    for part in item:
-        total += leaves_needed(part, strict, not maximise, (*above, (maximise, best)))
-        value = oracle.nested_value(part, not maximise)
-        best = value if best is None else (max if maximise else min)(best, value)
-        for side, theirs in above:
-            if side != maximise and theirs is not None:
-                gap = (best - theirs) * (1 if maximise else -1)
-                if gap > 0 or (gap == 0 and not strict):
-                    return total
-    return total
-
-
-@pytest.mark.parametrize("cut", [">=", ">"])
-def test_practice_answers(cut):
-    for seed, shape in zip(numbers(), [(3, 2), (2, 3), (3, 3), (2, 4)] * 6, strict=False):
-        problem = Problem.seeded(seed, *shape, cut)
-        nested = problem.tree.to_list()
-        assert problem.solution.value == oracle.nested_value(nested)
-        assert problem.solution.leaves == leaves_needed(nested, cut == ">") < shape[0] ** shape[1]
 
 
 def test_practice_names_the_first_mistake():

@@ -4,21 +4,36 @@ from collections.abc import Iterable
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
+from textwrap import wrap
+from typing import Any
 
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from ..pictures.drawing import paint, scene_of
+from ..pictures.drawing import paint
+from .questions import problem_kind
+from .results import require_free
 from .worksheet import Problem
 
-PER_PAGE = 3
 MOST_PROBLEMS = 100
+WIDE, TALL = 8.27, 11  # inches: as narrow as A4 and as short as US Letter
+MARGIN, LINE = 0.55, 0.18
 
 
 def save_practice(
-    path: str | Path, seeds: Iterable[int], branching: int = 3, depth: int = 2, cut: str = ">="
+    path: str | Path,
+    seeds: Iterable[int] = (),
+    branching: int = 3,
+    depth: int = 2,
+    cut: str = ">=",
+    *,
+    trees: Iterable[Any] = (),
+    question: str = "values",
+    show_seeds: bool = True,
 ) -> tuple[Path, Path]:
     """Write a PDF of problems to `path`, and the answers beside it. Neither replaces a file.
+
+    There is one for each of `seeds` and of `trees`. The questions are those of `practice`.
 
     >>> from tempfile import TemporaryDirectory
     >>> with TemporaryDirectory() as folder:
@@ -27,35 +42,45 @@ def save_practice(
     """
     sheet = Path(path).expanduser()
     sheet = sheet if sheet.suffix.lower() == ".pdf" else sheet.with_name(sheet.name + ".pdf")
-    key = sheet.with_stem(sheet.stem + "-key")
-    chosen = list(islice(seeds, MOST_PROBLEMS + 1)) if isinstance(seeds, Iterable) else []
-    if not 0 < len(chosen) <= MOST_PROBLEMS:
-        raise ValueError(f"give from 1 to {MOST_PROBLEMS} seeds, like range(1, 7)")
+    key, kind = sheet.with_stem(sheet.stem + "-key"), problem_kind(question)
+    seeds, trees = (
+        list(islice(given, MOST_PROBLEMS + 1)) if isinstance(given, Iterable) else []
+        for given in (seeds, trees)
+    )
+    if not 0 < len(seeds) + len(trees) <= MOST_PROBLEMS:
+        raise ValueError(
+            f"give from 1 to {MOST_PROBLEMS} seeds, like range(1, 7), or trees in a list"
+        )
     for file in (sheet, key):
-        if file.exists():
-            raise FileExistsError(f"{file} is already there: choose another name, or delete it")
-    problems = [(seed, Problem.seeded(seed, branching, depth, cut)) for seed in chosen]
-    for file, content in {sheet: _pdf(problems, False), key: _pdf(problems, True)}.items():
+        require_free(file)
+    problems = [kind.seeded(seed, branching, depth, cut) for seed in seeds]
+    problems += [kind(tree, cut) for tree in trees]
+    labels = {place: f"(seed {seed}) " for place, seed in enumerate(seeds)}
+    contents = _pdf(problems, labels if show_seeds else {}, False), _pdf(problems, labels, True)
+    for file, content in zip((sheet, key), contents, strict=True):
         file.write_bytes(content)
     return sheet, key
 
 
-def _pdf(problems: list[tuple[int, Problem]], answers: bool) -> bytes:
+def _pdf(problems: list[Problem], labels: dict[int, str], answers: bool) -> bytes:
+    pages, top = [], 0.0  # in inches from the foot of the page
+    for place, problem in enumerate(problems):
+        scene = problem.key() if answers else problem.picture()[0]
+        texts = [f"{place + 1}. {labels.get(place, '')}{problem.task()}"]
+        texts += [f"Answer: {problem.working()}"] if answers else []
+        lines = [line for text in texts for line in wrap(text, 100)]
+        width = min(WIDE - 2 * MARGIN, scene.width / 90, 6.5 * scene.width / scene.height)
+        words, height = LINE * (len(lines) + 0.5), width * scene.height / scene.width
+        if top - words - height < MARGIN:
+            pages.append(Figure((WIDE, TALL)))
+            title, top = "Game tree practice" + ": answers" * answers, TALL - MARGIN - 0.35
+            pages[-1].text(MARGIN / WIDE, 1 - MARGIN / TALL, title, size=16)
+        pages[-1].text(MARGIN / WIDE, top / TALL, "\n".join(lines), size=9.5, va="top")
+        top -= words + height
+        paint(scene, pages[-1].add_axes((MARGIN / WIDE, top / TALL, width / WIDE, height / TALL)))
+        top -= LINE
     content = BytesIO()
-    task = (
-        f"Search from left to right, and cut when {problems[0][1].rule}. Cross out each branch "
-        "that is cut.\nBeside each triangle that you visit, write the best value among the "
-        "children that it saw."
-    )
     with PdfPages(content) as pdf:
-        for start in range(0, len(problems), PER_PAGE):
-            page = Figure((8.27, 11))  # as narrow as A4 and as short as US Letter
-            page.text(0.07, 0.95, "Alpha-beta practice" + ": answers" * answers, size=16)
-            page.text(0.07, 0.935, task, size=10, va="top")
-            for place, (seed, problem) in enumerate(problems[start : start + PER_PAGE]):
-                top = 0.87 - place * 0.28
-                page.text(0.07, top, f"{start + place + 1}.  (seed {seed})", size=11)
-                ax = page.add_axes((0.07, top - 0.25, 0.86, 0.24))
-                paint(scene_of(problem.solution if answers else problem.tree, width=930), ax)
+        for page in pages:
             pdf.savefig(page)
     return content.getvalue()
