@@ -15,6 +15,7 @@ from ..position import Move, Position, whole_number
 from ..watching.wording import move_name
 
 HEADINGS = ("place", "name", "points", "won", "drawn", "lost", "forfeited", "first forfeit")
+NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # a name may hold dollar signs
 STYLE = "body {font-family: sans-serif} td, th {padding: 2px 8px} pre {display: inline-block}"
 
 
@@ -57,7 +58,8 @@ class Game:
         scene = boards_scene(boards, self.captions(), [None, *boards[:-1]])
         data, _ = png_bundle(paint(scene), repr(self))
         image = f'<img width="{scene.width:.0f}" src="data:image/png;base64,{data["image/png"]}">'
-        return {"text/plain": repr(self), "text/html": f"<p>{escape(repr(self))}</p>{image}"}
+        html = f"<p {NO_MATHS}>{escape(repr(self))}</p>{image}"
+        return {"text/plain": repr(self), "text/html": html}
 
 
 class Standings(list[tuple[str, float]]):
@@ -90,7 +92,7 @@ class Standings(list[tuple[str, float]]):
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
     def _repr_html_(self) -> str:
-        table = '<table class="tex2jax_ignore mathjax_ignore">'  # a name may hold dollar signs
+        table = f"<table {NO_MATHS}>"
         for row in self.rows:
             tag = "th" if row is self.rows[0] else "td"
             cells = (f'<{tag} style="text-align:left">{escape(str(it))}</{tag}>' for it in row)

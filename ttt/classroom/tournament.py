@@ -113,7 +113,7 @@ class Referee:
                     _play(tables, result.games, carry_on)
             except KeyboardInterrupt:
                 result.problem = "it was stopped."
-            except BrokenRule as fault:
+            except (BrokenRule, OSError) as fault:
                 if not result.games:
                     raise
                 result.problem = str(fault)
