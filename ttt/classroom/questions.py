@@ -174,7 +174,7 @@ class OrderProblem(Problem):
         named = [f"{self.nodes[path].name} {text}" for path, text in self.answers().items() if text]
         return (
             f"One best order: {', '.join(named)}. {self._effort(self.solution)} In the order as "
-            f"drawn it looks at {self.as_drawn.leaves}. Any order with {self.fewest} is right."
+            f"drawn it looks at {self.as_drawn.leaves}. Any order as good is right."
         )
 
     def _mistakes(self, path: Path, values: Typed, cuts: Set[Path]) -> Iterator[Mistake]:

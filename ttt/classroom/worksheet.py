@@ -100,7 +100,7 @@ class Problem:
 
     def answers(self) -> dict[Path, str]:
         return {
-            path: (data["bound"] or "") + _decimal(data["value"])
+            path: (data["bound"] or "") + _decimal(data["value"], 2 if self.has_chance else 4)
             for path, data in self.visited.items()
         }
 
@@ -203,8 +203,8 @@ def read_number(text: str) -> float | None:
     return None
 
 
-def _decimal(value: float) -> str:
-    return f"{round(float(value), 4) + 0:.10g}".replace("-", "−")
+def _decimal(value: float, places: int = 4) -> str:
+    return f"{round(float(value), places) + 0:.10g}".replace("-", "−")
 
 
 def _misread(text: str, data: Mapping[str, Any], is_rounded: bool) -> str:

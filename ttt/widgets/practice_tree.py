@@ -134,8 +134,7 @@ class PracticeTree(Panel):
                 self.cuts[path] = w.ToggleButton(description=name, tooltip=name, layout=layout)
                 controls.append(self.cuts[path].add_class("ttt-branch"))
             for line, name in enumerate(() if node.is_over else problem.boxes):
-                x, y = places[path]
-                layout = at(x + 19, y + 13 + 13 * (2 * line + 1 - len(problem.boxes)), 36)
+                layout = at(places[path][0] + 19, places[path][1] + 13 + 25 * line, 36)
                 key, hint = ((*path, name), name) if len(problem.boxes) > 1 else (path, "")
                 label = f"{name} of {node.name}"
                 self.values[key] = w.Text(description=label, placeholder=hint, layout=layout)
