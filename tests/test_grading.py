@@ -127,6 +127,8 @@ def test_solutions_earn_every_mark_and_stubs_none(path, monkeypatch):
         [RIGHT_NUMBER, "def target(n): return 2 * n", "def pair(n): return Pair(n, target(n))"],
         [RIGHT_NUMBER + "\ndef search(board)\n    return (\n" + RIGHT_PAIR],
         ["input()", "exit()", RIGHT_NUMBER, "while True: print('x' * 99)", RIGHT_PAIR],
+        ["from ttt import absent, Board", "answer = len(Board('XOXXOO...').moves)", RIGHT_PAIR],
+        ["raise KeyboardInterrupt", RIGHT_NUMBER, RIGHT_PAIR],
         [RIGHT_NUMBER, "assert minimax(start) == 1", RIGHT_PAIR],
     ],
 )
@@ -202,6 +204,7 @@ def test_a_folder_as_a_platform_exports_it(tmp_path, capsys):
     save(folder / "Zoë Ñ_7_file" / "work (1).IPYNB", key.solved())
     save(folder / ".ipynb_checkpoints" / "work-checkpoint.ipynb", key.cells)
     save(folder / "older.ipynb", [*key.cells, Cell("x = 1", id="exercise-gone")])
+    save(folder / "oldest.ipynb", [Cell(key.exercises[0].solution, id="exercise-gone")])
     (folder / "=1+1.py").write_text(key.exercises[0].solution, encoding="utf-16")
     (folder / "<b>cut.ipynb").write_bytes(LESSONS[0].read_bytes()[:900])
     (folder / "shape.ipynb").write_text("[1]")
@@ -214,7 +217,8 @@ def test_a_folder_as_a_platform_exports_it(tmp_path, capsys):
         "./=1+1.py": ("1", ""),
         "Zoë Ñ_7_file/work (1).IPYNB": (str(len(key.exercises)), ""),
         "older.ipynb": ("0", "no such exercise: gone"),
-        "other.py": ("", "no exercise of the course"),
+        "oldest.ipynb": ("", "give that as --key"),
+        "other.py": ("", "no exercise of these"),
         "shape.ipynb": ("", "not a notebook"),
     }
     rows, summary = rows_in(out), (out / "summary.html").read_text("utf-8")

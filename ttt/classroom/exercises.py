@@ -19,7 +19,7 @@ class Exercise(NamedTuple):
 
 class Key:
     def __init__(self, name: str, cells: list[Cell]) -> None:
-        self.name, self.cells, self.statements = name, cells, statements_in(cells, "key's cell")
+        self.name, self.cells, self.statements = name, cells, statements_in(cells, "key")
         self.texts = {statement.text for statement in self.statements}
         self.exercises: list[Exercise] = []
         for number, cell in enumerate(cells, 1):
@@ -46,14 +46,11 @@ class Key:
         code = folded and re.search(r"```py\w*\n(.*?)```", folded[0], re.DOTALL)
         return Exercise(name, cell.id, answers, setup, check, code[1] if code else "")
 
-    def likeness(self, cells: list[Cell], statements: list[Statement]) -> tuple[int, int]:
-        """How many of these exercises a hand-in has: by their cells, and by their answers."""
+    def likeness(self, cells: list[Cell], statements: list[Statement]) -> int:
+        """How many of these exercises a hand-in has: by their cells, or else by their answers."""
         ids = {cell.id for cell in cells if _is_named(cell)}
         names = {name for statement in statements for name in statement.sets}
-        return (
-            sum(exercise.id in ids for exercise in self.exercises),
-            sum(exercise.answers <= names for exercise in self.exercises),
-        )
+        return sum(e.id in ids if ids else e.answers <= names for e in self.exercises)
 
     def lacks(self, cells: list[Cell]) -> list[str]:
         """The hand-in's exercises that are not here."""

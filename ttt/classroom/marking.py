@@ -46,7 +46,7 @@ class Job(NamedTuple):
     helpers: Path | None  # a folder whose modules it may import
     marks: dict[str, Mark]  # those that an earlier process gave
     fatal: dict[str, str]  # the steps that ended an earlier process, and how
-    seconds: tuple[float, float]  # for a statement of the hand-in, and for a check
+    seconds: tuple[float, float]  # for a learner's statement, and for a check or an import
 
 
 class Marker:
@@ -115,7 +115,10 @@ class Marker:
             work = partial(self.theirs.update, shared)
         why, error = self.job.fatal.get(statement.place), None
         if not why:
-            error = self._step(statement.place, work, self.job.seconds[0]).error
+            is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
+            short, long = self.job.seconds
+            seconds = short if self._is_own(statement) and not is_import else long
+            error = self._step(statement.place, work, seconds).error
             why = blame(error.with_traceback(None)) if error else ""
         self.failures.pop(statement, None)
         if why and statement in self.statements:
@@ -124,7 +127,8 @@ class Marker:
 
     def _attempts(self, exercise: Exercise) -> list[Statement]:
         """Where to read the answer: beside the learner's check, and where they last set it."""
-        others = {other.id for other in self.key.exercises} - {exercise.id, ""}
+        rivals = [other for other in self.key.exercises if other.answers & exercise.answers]
+        others = {other.id for other in rivals} - {exercise.id, ""}
         mine = [s for s in self.statements if self.job.cells[s.cell - 1].id not in others]
         setters = [s for s in mine if s.sets & exercise.answers and self._is_own(s)]
         written = [s for s in setters if not isinstance(s.node, ast.For)]

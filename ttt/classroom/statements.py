@@ -30,7 +30,7 @@ class Statement:
 
     def __init__(self, node: ast.stmt, cell: int, source: str) -> None:
         self.node, self.cell, self.text = node, cell, ast.unparse(node)
-        self.place = f"{source}, line {node.lineno}"
+        self.place = f"{source[1:-1]}, line {node.lineno}"
         self.code = compile(ast.Module([node], []), source, "exec", LAZY_ANNOTATIONS)
         steps = list(dis.get_instructions(self.code))
         self.sets = {step.argval for step in steps if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
@@ -66,11 +66,12 @@ def read_cells(file: Path) -> list[Cell]:
         raise ValueError(f"it is not a notebook ({error!s:.100})") from None
 
 
-def statements_in(cells: list[Cell], name: str = "cell") -> list[Statement]:
+def statements_in(cells: list[Cell], name: str = "hand-in") -> list[Statement]:
     found = []
     for number, cell in enumerate(cells, 1):
         if cell.is_code and not OTHER_LANGUAGE.match(cell.text):
-            text, source = re.sub(r"\r\n?", "\n", cell.text), f"<{name} {number}>"
+            text = re.sub(r"\r\n?", "\n", cell.text)
+            source = f"<{name}, cell {number}>" if len(cells) > 1 else f"<{name}>"
             with warnings.catch_warnings(action="ignore"):
                 found += _parsed(text, number, source)
             linecache.cache[source] = (len(text), None, text.splitlines(keepends=True), source)
@@ -80,7 +81,8 @@ def statements_in(cells: list[Cell], name: str = "cell") -> list[Statement]:
 def _parsed(text: str, cell: int, source: str) -> list[Statement]:
     """A syntax error spoils only its own block, which becomes a statement that raises it."""
     try:
-        return [Statement(node, cell, source) for node in _parse(text, source, True).body]
+        nodes = _parse(text, source, True).body
+        return [Statement(part, cell, source) for node in nodes for part in _apart(node)]
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         if starts := [
             block.start() for block in BLOCK.finditer(text, len(text) - len(text.lstrip()))
@@ -93,6 +95,15 @@ def _parsed(text: str, cell: int, source: str) -> list[Statement]:
         broken = Statement(ast.parse(raises).body[0], cell, source)
         broken.sets = set(BLOCK_NAME.findall(text))
         return [broken]
+
+
+def _apart(node: ast.stmt) -> list[ast.stmt]:
+    """An import for each name, since most of a lesson's are slow to load and never needed."""
+    if not isinstance(node, ast.ImportFrom):
+        return [node]
+    return [
+        ast.copy_location(ast.ImportFrom(node.module, [n], node.level), node) for n in node.names
+    ]
 
 
 def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statement]:

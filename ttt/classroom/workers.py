@@ -20,7 +20,7 @@ from .marking import JOB, JOURNAL, UNJUDGED, Job, Mark
 from .statements import Cell
 
 Work = Generator[None, None, None]
-SECONDS = (10.0, 60.0)  # for a statement of the hand-in, and for a check
+SECONDS = (10.0, 60.0)  # see Job
 GRACE = 5  # seconds more, for a step that cannot be broken into
 MOST_BYTES = 10**9
 MOST_RESTARTS = 8

@@ -15,6 +15,9 @@ from ..classroom.lessons import lesson_files
 from ..classroom.statements import read_cells, statements_in
 from ..classroom.workers import Paper, mark_all
 
+CLUTTER = ("__MACOSX", "__pycache__")
+OLDER = "If it was set from another notebook or edition, give that as --key."
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -41,7 +44,7 @@ def _grade(folder: Path, key: Path | None, out: Path) -> int:
     for name in (feedback.MARKS, feedback.SUMMARY, feedback.PAGES):
         if (out / name).exists():
             raise ValueError(f"{out / name} is already there. Choose another --out.")
-    files = [f for f in files_in(folder) if not (key and f.resolve() == key.resolve())]
+    files = [f for f in _files_in(folder) if not (key and f.resolve() == key.resolve())]
     hand_ins = [file for file in files if file.suffix.lower() in (".ipynb", ".py")]
     if not hand_ins:
         raise ValueError(f"{folder} is not a folder with .ipynb or .py files in it")
@@ -68,10 +71,10 @@ def _grade(folder: Path, key: Path | None, out: Path) -> int:
     return 0 if len(done) == len(papers) else 130
 
 
-def files_in(folder: Path) -> list[Path]:
-    """All but hidden files, and what is in checkpoint folders, __MACOSX and __pycache__."""
+def _files_in(folder: Path) -> list[Path]:
+    """All but what is hidden, as checkpoint folders are."""
     files = [file.relative_to(folder) for file in sorted(folder.rglob("*")) if file.is_file()]
-    return [folder / f for f in files if not any(p.startswith((".", "__")) for p in f.parts)]
+    return [folder / f for f in files if not any(p[0] == "." or p in CLUTTER for p in f.parts)]
 
 
 def _new_folder() -> Path:
@@ -102,10 +105,10 @@ def _paper(file: Path, folder: Path, keys: list[Key]) -> Paper:
         return Paper(name, problems=[f"Not marked: {error}."])
     statements = statements_in(cells)
     key = max(keys, key=lambda key: key.likeness(cells, statements))
-    if len(keys) > 1 and not any(key.likeness(cells, statements)):
-        return Paper(name, problems=["Not marked: it has no exercise of the course. See --key."])
+    if len(keys) > 1 and not key.likeness(cells, statements):
+        return Paper(name, problems=[f"Not marked: it has no exercise of these lessons. {OLDER}"])
     # In a folder shared by the class, the files beside it are other people's.
     paper = Paper(name, key, cells, file.parent.resolve() if file.parent != folder else None)
     if lacking := ", ".join(key.lacks(cells)):
-        paper.problems = [f"Not marked, since {key.name} has no such exercise: {lacking}."]
+        paper.problems = [f"{key.name} has no such exercise: {lacking}. {OLDER}"]
     return paper
