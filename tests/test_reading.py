@@ -202,3 +202,13 @@ def test_chance_is_followed():
         assert "Weighted by their odds, the children average 3.5." in told
     told = sentences(trace(minimax, Dice()))
     assert not any("average" in sentence for sentence in told)
+
+
+def test_a_search_that_leaves_moves_out_is_not_called_exact():
+    def narrow(board):
+        values = [narrow(board.play(move)) for move in board.moves[:2]]
+        return styles.PICK[board.turn](values, default=board.score)
+
+    for node in trace(narrow, Board("X...O....")).tree:
+        true = oracle.sign(oracle.value(node.board.cells, node.board.turn))
+        assert not node.exact or node.value == true

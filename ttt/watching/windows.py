@@ -1,9 +1,10 @@
 """Alpha and beta, found by what they do; and which values are only bounds."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache
 from itertools import permutations
 from math import inf, isclose
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from ..position import CHANCE
 from .node import Cut, Node
@@ -113,6 +114,8 @@ def find_bounds(nodes: list[Node], trusted: bool, consistent: bool) -> None:
     sure: dict[Node, Sure] = {}
     recalled: dict[Hashable, Sure] = {}
     recalls = any(n.board and not (n.children or n.limited or n.board.is_over) for n in nodes)
+    visited = cache(lambda: {_up_to_symmetry(node.board): node for node in reversed(nodes)})
+    calls_on_wins = any(n.board and n.board.is_over and n.board.score for n in nodes)
     for node in _as_they_return(nodes):
         is_end = not node.children and (not node.board or node.board.is_over or node.limited)
         key = (state_of(node.board), node.value) if recalls and node.board else None
@@ -122,6 +125,8 @@ def find_bounds(nodes: list[Node], trusted: bool, consistent: bool) -> None:
             found = EXACT
         elif trusted or not node.children:
             found = _by_window(node) if trusted else recalled.get(key, _by_window(node))
+        elif _leaves_out(node, visited, calls_on_wins):
+            found = Sure()
         else:
             found = _from_children(node, sure, adjusts)
             recalled[key] = max(found, recalled.get(key, found)) if key else found
@@ -131,6 +136,27 @@ def find_bounds(nodes: list[Node], trusted: bool, consistent: bool) -> None:
             node.bound = "≥" if shown.at_least else "≤"
         if node.pruned and node.bound == ("≥" if node.maximises else "≤"):
             node.cut = _cut(node)
+
+
+def _leaves_out(
+    node: Node, visited: Callable[[], dict[Hashable, Node]], calls_on_wins: bool
+) -> bool:
+    """Whether a move has no call, and no cut, cache or scoring on the spot explains that."""
+    if not node.board or any(child.move is None for child in node.children):
+        return False
+    for move in (move for move in node.untried if move not in node.pruned):
+        board, value = node.board.play(move), cast(float, node.value)
+        if twin := visited().get(_up_to_symmetry(board)):
+            gain = (twin.passed_up or 0) - value if twin.exact else 0
+            if gain and node.maximises in (None, gain > 0) and not node.pruned:
+                return True
+        elif not board.is_over or (board.score and calls_on_wins):
+            return True
+    return False
+
+
+def _up_to_symmetry(board: Any) -> Hashable:
+    return state_of(board.canonical() if hasattr(board, "canonical") else board)
 
 
 def _as_they_return(nodes: list[Node]) -> Iterator[Node]:
