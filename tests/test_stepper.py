@@ -116,7 +116,7 @@ def test_at_opens_where_a_node_returns():
     with pytest.raises(ValueError, match=r"no call after the moves \[1, 2\]"):
         stepper.at(1, 2)
     stopped = step(minimax, Board(), max_nodes=200).at(0, 1)
-    assert stopped.current is [it for it in stopped.steps if it.node == (0, 1)][-1]
+    assert stopped.current is [it for it in stopped.shown if it.node == (0, 1)][-1]
 
 
 def test_a_click_goes_to_a_call_or_opens_what_is_folded():

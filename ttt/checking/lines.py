@@ -12,13 +12,13 @@ def quoted(event: Event | None) -> str:
 
 def answering_line(log: Watcher) -> str:
     """Where the answer was returned. A lambda round a function only passes that on."""
-    event = log.exits.get(0)
-    while event and event.function.anonymous:
-        below = [e for call, e in log.exits.items() if log.callers[call] == event.call]
-        same = [e for e in below if (e.returned == event.returned) is True and quoted(e)]
+    call = 0
+    while (event := log.exits.get(call)) and event.function.anonymous:
+        below = [c for c, it in log.exits.items() if log.callers[c] == call and quoted(it)]
+        same = [c for c in below if (log.exits[c].returned == event.returned) is True]
         if not same:
             break
-        event = same[-1]
+        call = same[-1]
     return quoted(event)
 
 

@@ -12,11 +12,6 @@ from .wording import move_name, number, show
 SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 
 
-def is_notable(step: Step) -> bool:
-    """Whether the step is worth a stop when the learner is not following every line."""
-    return step.kind != "line" or step.news is not None
-
-
 def narrate(recording: Trace, step: Step) -> str:
     if step.kind == "error":
         return recording.problem

@@ -60,12 +60,12 @@ def make_nodes(log: Watcher, found: Nodes) -> list[Node]:
     nodes: list[Node] = []
     tops = [call for call, parent in zip(found.calls, found.parents, strict=True) if parent == 0]
     callers = {log.called[log.callers[top]] for top in tops}
-    for event in log.events:
-        if (number := found.owners[event.call]) < 0:
+    for call, event in zip(log.event_calls, log.events, strict=False):
+        if (number := found.owners[call]) < 0:
             continue
-        is_own, is_search = event.call == found.calls[number], event.function in found.family
+        is_own, is_search = call == found.calls[number], event.function in found.family
         if number == len(nodes):
-            node = Node(is_search=is_search, exit=log.exits.get(event.call))
+            node = Node(is_search=is_search, exit=log.exits.get(call))
             if nodes:
                 node.parent = parent = nodes[max(0, found.parents[number])]
                 node.depth, node.opened_at = parent.depth + 1, len(parent.events)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from linecache import getline
 from types import CodeType
-from typing import Literal
+from typing import Any, Literal
 
 from .node import Node, Path
 from .watcher import Event, Function, Variables
@@ -63,6 +63,7 @@ class Walk:
         self._meanings: dict[str, Meaning] = dict.fromkeys(_names_of_best(nodes), "best")
         if window:
             self._meanings |= {window[0]: "alpha", window[1]: "beta"}
+        self._copy = dict[object, Any]().setdefault  # thousands of steps hold equal tuples
         self._hidden = _still_outside(nodes)
         if nodes:
             self._visit(nodes[0], None)
@@ -71,7 +72,7 @@ class Walk:
         self._visited += 1
         steps, waiting = self.steps, deque(node.children)
         seen: list[float | None] = []
-        previous: dict[int, Event] = {}  # by call
+        previous: dict[int, Event] = {}  # by level
 
         def step(kind: Kind, at: Event, now: Event, changed: tuple[str, ...] = ()) -> Step:
             variables, code = now.variables, at.function.code
@@ -83,14 +84,14 @@ class Walk:
         steps.append(step("call", node.events[0], node.events[0]))
         for count, event in enumerate(node.events, 1):
             self._time += 1
-            before, previous[event.call] = previous.get(event.call, event), event
+            before, previous[event.level] = previous.get(event.level, event), event
             may_be_news = seen and before.variables is not event.variables
             if (self._every_line or may_be_news) and before is not event and before.kind == "line":
                 changed = _changed(before.variables, event.variables)
                 news = self._news(node, seen, event.variables, changed) if may_be_news else None
                 if (news or self._every_line) and not event.function.anonymous:
-                    steps.append(step("line", before, event, changed))
-                    steps[-1].news = news
+                    steps.append(step("line", before, event, self._copy(changed, changed)))
+                    steps[-1].news = self._copy(news, news)
             while waiting and waiting[0].opened_at == count:
                 self._time += 1
                 self._visit(waiting[0], step("wait", event, event))

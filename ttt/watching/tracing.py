@@ -1,11 +1,12 @@
 """`count` and `trace`: run any recursive search, and report what it did."""
 
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from ..position import Search, require_hashable_moves, whole_number
@@ -61,12 +62,13 @@ class Trace(Count):
 
     @cached_property
     def steps(self) -> list[Step]:
-        return self._walk(every_line=True)
+        notable = {step.time: step for step in self.outline}
+        return [notable.get(step.time, step) for step in self._walk(every_line=True)]
 
-    @cached_property
+    @property
     def outline(self) -> list[Step]:
         """The steps less the lines that bring no news. It is much quicker to make."""
-        return self._walk(every_line=False)
+        return _outline(self)
 
     def _walk(self, every_line: bool) -> list[Step]:
         is_counted = self.nodes is None or self.nodes >= len(self.tree)
@@ -79,7 +81,7 @@ class Trace(Count):
             where = replace(
                 waiting, code=event.function.code, line=event.line, changed=(), news=None
             )
-            steps.append(replace(where, kind="error", nodes=last.nodes, time=last.time + 1))
+            steps.append(replace(where, kind="error", nodes=last.nodes, time=sys.maxsize))
         return steps
 
     @property
@@ -97,6 +99,11 @@ class Trace(Count):
         if self.error:
             return f"{self.problem}\nNodes recorded until then: {len(self.tree):,}"
         return super().__repr__()
+
+
+@lru_cache(maxsize=2)  # a stepper lives as long as its kernel, and this is a third of its size
+def _outline(recording: Trace) -> list[Step]:
+    return recording._walk(every_line=False)
 
 
 def count(
@@ -167,14 +174,13 @@ def _restored(board: object, log: Watcher) -> Iterator[None]:
 
 @contextmanager
 def _keeping_everything() -> Iterator[None]:
-    """A recording only grows, so looking for garbage in it would cost a third of the time."""
-    was_on = gc.isenabled()
+    """A recording only grows, so looking for garbage in it would take half of the time."""
+    usual = gc.get_threshold()
     try:
-        gc.disable()
+        gc.set_threshold(1_000_000)
         yield
     finally:
-        if was_on:
-            gc.enable()
+        gc.set_threshold(*usual)
 
 
 def _totals(nodes: Nodes) -> tuple[int | None, int | None]:

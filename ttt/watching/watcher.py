@@ -47,7 +47,7 @@ class Event(NamedTuple):
     """A call begins or returns, or is about to run `line`."""
 
     kind: Literal["call", "line", "return"]
-    call: int
+    level: int  # how deep in the stack
     function: Function
     line: int
     variables: Variables
@@ -65,6 +65,7 @@ class Watcher:
         self.called: list[Function] = []
         self.callers = array("l")
         self.events: list[Event] = []
+        self.event_calls = array("l")  # the call that each event belongs to
         self.entries: dict[int, Event] = {}  # by call
         self.exits: dict[int, Event] = {}
         self.value: Any = None
@@ -72,13 +73,16 @@ class Watcher:
         self._guard, self._clock = Guard(quiet), Clock(inf, "watching")
         self._stack, self._nodes, self._unwinding = [-1], 0, False
         self._top = DEEPEST  # how deep in the stack the outermost recursion began
-        self._safe, self._latest = set[type](UNCHANGING), Variables()  # types that need no copy
+        self._safe = set[type](UNCHANGING)  # types that need no copy
+        self._copies: dict[tuple[object, ...], Variables] = {}
+        self._alike: dict[tuple[object, ...], Event] = {}
         self._given: dict[int, Variables] = {}
 
     def run(self, search: Callable[[], object]) -> None:
         with self._clock, self._guard as guard:
             self.value, self.error = guard.call(search, None, self._progress, self._on_call)
         self.error = guard.interrupted or self.error
+        del self._guard, self._copies, self._alike  # or the log would wait for the collector
         if isinstance(self.error, Stalled):
             limit = f"{self.error.seconds} seconds without a new node. {LOOP}"
             self.error = self._too_big(limit).with_traceback(self.error.__traceback__)
@@ -122,7 +126,7 @@ class Watcher:
         if not (self.detailed or is_top or function.calls <= SAMPLED_CALLS):
             return self._on_return
         self.entries[call] = entry = self._log("call", frame)
-        if entry.variables is not self._latest:
+        if not self._safe.issuperset(map(type, entry.variables.values())):
             given = self._variables(frame, function).items()
             self._given[call] = {n: it for n, it in given if entry.variables[n] is not it}
         if caller and handed_over is None:
@@ -161,16 +165,20 @@ class Watcher:
     def _log(self, kind: Any, frame: FrameType, *result: Any) -> Event:
         if len(self.events) >= MOST_EVENTS:
             self._guard.stop(self._too_big(f"{MOST_EVENTS:,} steps. {LOOP}"))
-        call = self._stack[-1]
-        variables = self._variables(frame, function := self.called[call])
+        level, function = len(self._stack), self.called[self._stack[-1]]
+        variables = self._variables(frame, function)
         if not self._safe.issuperset(map(type, variables.values())):
             self._safe |= {type(it) for it in variables.values() if isinstance(it, IMMUTABLE)}
             variables = {name: freeze(value) for name, value in variables.items()}
-        elif variables == self._latest:
-            variables = self._latest  # most lines change nothing, so they share one copy
-        else:
-            self._latest = variables
-        self.events.append(event := Event(kind, call, function, frame.f_lineno, variables, *result))
+        else:  # a search passes through the same states again and again, so each is kept once
+            state = (*variables, *map(id, variables.values()))
+            variables = self._copies.setdefault(state, variables)
+        key = kind, level, function, frame.f_lineno, id(variables), *map(id, result)
+        if (event := self._alike.get(key)) is None:
+            event = Event(kind, level, function, frame.f_lineno, variables, *result)
+            self._alike[key] = event
+        self.events.append(event)
+        self.event_calls.append(self._stack[-1])
         return event
 
     def _meet(self, frame: FrameType) -> Function:

@@ -1,9 +1,7 @@
 """`step`: walk through a recorded search."""
 
-import gc
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -14,7 +12,7 @@ from ..pictures.marks import moment_of
 from ..pictures.scene import Scene
 from ..pictures.trees import TreePicture
 from ..position import Move, Search
-from ..watching.narration import is_notable, narrate
+from ..watching.narration import narrate
 from ..watching.node import Node
 from ..watching.steps import Step
 from ..watching.tracing import Trace, trace
@@ -36,35 +34,20 @@ def step(search: Search, board: Any, *args: Any, **named: Any) -> "Stepper":
     >>> stepper.sentence
     'X tries square 6.'
     """
-    with _seldom_collecting():
-        recording = trace(search, board, *args, **named)
-        if not recording.steps:
-            raise ValueError(f"there is nothing to step through. {recording.problem}")
-        return Stepper(recording)
-
-
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """A recording is many objects and no garbage; looking for some would take half of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(1_000_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
+    recording = trace(search, board, *args, **named)
+    if not recording.tree:
+        raise ValueError(f"there is nothing to step through. {recording.problem}")
+    return Stepper(recording)
 
 
 class Stepper(TreePanel):
-    """`stops` holds the numbers of the steps that the slider visits."""
-
     def __init__(self, recording: Trace) -> None:
         super().__init__("stepper")
-        self.recording, self.steps = recording, recording.steps
+        self.recording, self._every_line = recording, False
         self.picture = TreePicture(recording, SMALL_WIDTH, HEIGHT, gap=24)  # and then magnified
         if self.picture.layout.ends > self.picture.room:
             self.picture = TreePicture(recording, WIDTH, HEIGHT, gap=24)
-        self.stops = self._stops(every_line=False)
-        self.slider = w.IntSlider(max=len(self.stops) - 1, readout=False, description="Step")
+        self.slider = w.IntSlider(max=len(self.shown) - 1, readout=False, description="Step")
         self.slider.layout.flex, self.slider.style.description_width = "1 1 160px", "initial"
         self.player = w.Play(max=self.slider.max, interval=900, show_repeat=False)
         self.offstage.append(w.jslink((self.player, "value"), (self.slider, "value")))
@@ -96,15 +79,30 @@ class Stepper(TreePanel):
         self.refresh()
 
     @property
+    def shown(self) -> list[Step]:
+        """The steps that the slider visits."""
+        return self.steps if self._every_line else self.recording.outline
+
+    @property
+    def steps(self) -> list[Step]:
+        return self.recording.steps
+
+    @property
+    def stops(self) -> list[int]:
+        """Where in `steps` the slider stops."""
+        times = {step.time for step in self.shown}
+        return [number for number, step in enumerate(self.steps) if step.time in times]
+
+    @property
     def current(self) -> Step:
-        return self.steps[self.stops[int(self.slider.value)]]
+        return self.shown[int(self.slider.value)]
 
     @property
     def sentence(self) -> str:
         return narrate(self.recording, self.current)
 
     def at(self, *path: Move) -> Self:
-        """Go to where the node that these moves lead to returns, or else to its last step.
+        """Go to where the node that these moves lead to returns, or else to its last stop.
 
         >>> from ttt import Board, minimax
         >>> step(minimax, Board("XOXOXO...")).at(6).sentence
@@ -113,21 +111,19 @@ class Stepper(TreePanel):
         node = next((node for node in self.recording.tree if node.path == path), None)
         if node is None:
             raise ValueError(f"the search made no call after the moves {list(path)!r:.60}")
-        own = [number for number, step in enumerate(self.steps) if step.at is node]
-        number = next((n for n in own if self.steps[n].kind == "return"), own[-1])
-        self.every_line.value |= number not in self.stops
-        self._go(self.stops.index(number))
+        own = [stop for stop, step in enumerate(self.shown) if step.at is node]
+        self._go(own[-1])
         return self
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write the steps to a new file: `.html` steps by itself, and `.pdf` has a page a step."""
         jumps = {
             f"{click}:{self.picture.order[step.at]}": stop
-            for stop, step in enumerate(self.steps[number] for number in self.stops)
+            for stop, step in enumerate(self.shown)
             for click, kind in (("node", "call"), ("open", "return"))
             if step.kind == kind
         }
-        return save_frames(Path(path).expanduser(), len(self.stops), self._frame, jumps)
+        return save_frames(Path(path).expanduser(), len(self.shown), self._frame, jumps)
 
     def refresh(self, opened: Node | None = None) -> None:
         frame = self._frame(self.slider.value, opened)
@@ -135,14 +131,14 @@ class Stepper(TreePanel):
         self.way.value, self.tree.value, self.code.value = frame.way, frame.scene.svg(), frame.code
 
     def _frame(self, stop: int, opened: Node | None = None) -> Frame:
-        now, recording = self.steps[self.stops[stop]], self.recording
+        now, recording = self.shown[stop], self.recording
         warning = f" {recording.problem}" if recording.problem and not stop else ""
         tally = f"Nodes visited: {now.nodes:,}" if recording.nodes else "No nodes to count"
         return Frame(
             now,
             narrate(recording, now) + warning,
             now.kind == "error" or bool(warning),
-            way_html(f"Step {stop + 1:,} of {len(self.stops):,}", now.at, self.picture.order, HINT),
+            way_html(f"Step {stop + 1:,} of {len(self.shown):,}", now.at, self.picture.order, HINT),
             self.picture.scene(moment_of(recording, now), opened=opened),
             f'<div class="ttt-panel"><b>{tally}</b>{source_html(now)}{stack_html(now)}</div>',
         )
@@ -150,22 +146,18 @@ class Stepper(TreePanel):
     def still(self) -> Scene:
         return TreePicture(self.recording).scene()
 
-    def _stops(self, every_line: bool) -> list[int]:
-        notable = [n for n, step in enumerate(self.steps) if every_line or is_notable(step)]
-        return notable or list(range(len(self.steps)))
-
     def _go(self, stop: int) -> None:
         self.slider.value = max(0, min(stop, self.slider.max))
 
     def _go_to_next(self, wanted: Callable[[Step], bool], start: int) -> bool:
-        stops = range(start, len(self.stops))
-        found = next((stop for stop in stops if wanted(self.steps[self.stops[stop]])), None)
+        stops = range(start, len(self.shown))
+        found = next((stop for stop in stops if wanted(self.shown[stop])), None)
         if found is not None:
             self._go(found)
         return found is not None
 
     def _go_to_call(self, node: Node) -> None:
-        near = bisect_left(self.stops, self.picture.order[node], key=lambda n: self.steps[n].nodes)
+        near = bisect_left(self.shown, self.picture.order[node], key=lambda step: step.nodes)
         self._go_to_next(lambda step: step.at is node, near)
         self.refresh()  # if the slider has not moved, this closes what was opened
 
@@ -181,11 +173,12 @@ class Stepper(TreePanel):
             self.say("There is no cut-off after this step.")
 
     def _change_detail(self) -> None:
-        here = self.stops[self.slider.value]
-        self.stops = self._stops(self.every_line.value)
+        now = self.current.time
+        self._every_line = self.every_line.value
         # The browser sends back a value that is past the maximum, so it must never be.
         for control in (self.slider, self.player):
-            control.max = max(control.max, len(self.stops) - 1)
-        self.slider.value = self.player.value = max(0, bisect_right(self.stops, here) - 1)
-        self.slider.max = self.player.max = len(self.stops) - 1
+            control.max = max(control.max, len(self.shown) - 1)
+        later = bisect_right(self.shown, now, key=lambda step: step.time)
+        self.slider.value = self.player.value = max(0, later - 1)
+        self.slider.max = self.player.max = len(self.shown) - 1
         self.refresh()
