@@ -168,6 +168,30 @@ def test_later_cells_use_what_the_reader_wrote(number, names):
     assert all(lesson[name] is lesson[f"my_{name}"] for name in names.split())
 
 
+@pytest.mark.parametrize(
+    ("number", "names"),
+    [
+        (9, "look_ahead settled deepening"),
+        (11, "playout ucb1 select expand back_up round"),
+        (12, "spaces domineering"),
+    ],
+)
+def test_an_answer_that_failed_its_check_is_not_run_again(number, names):
+    lesson, calls = solved(number), []
+    for name in names.split():
+
+        def answer(*arguments):
+            calls.append(arguments)
+            raise TimeoutError
+
+        check = getattr(lesson, f"check_{name}")
+        if name == "domineering":
+            answer = type("Answer", (lesson.MyDomineering,), {"play": answer})
+        assert not check(answer).ok and calls, name
+        calls.clear()
+        assert lesson.yours_or_supplied(answer, check, "supplied") == "supplied" and not calls, name
+
+
 def test_the_searches_are_right_when_a_side_moves_twice():
     boards = [DotsAndBoxes(1, 2).play(a).play(b).play(c) for a, b, c in [(0, 2, 4), (0, 1, 2)]]
     random.seed(1)
