@@ -56,7 +56,7 @@ SLIPS = {
         ("board.moves[0]", "None", "no time even for depth 1"),
         ("range(1, ", "range(", "asked for [0, 1, 2, 3]"),
         ("empties + 1", "empties", "last depth was 2"),
-        ("break", "continue", "went on searching"),
+        ("board.empties + 1", "1000", "last depth was 51"),
     ],
     "chance-by-hand": [
         ("2, 3", "4, 3.5", "plain averages"),
@@ -153,6 +153,30 @@ def solved(number):
             define(solution_in(cells[place + 1]) if is_exercise(cell) else cell.source, namespace)
     pyplot.close("all")
     return SimpleNamespace(**namespace)
+
+
+OTHER_STYLES = """
+def settled_by_loop(board):
+    while forced_move(board) is not None:
+        board = board.play(forced_move(board))
+        if board.winner:
+            return 1000 * board.score
+    return 0 if board.is_over else open_lines(board)
+
+def deepening_by_clock(board, seconds):
+    deadline, moves, depth = monotonic() + seconds, [board.moves[-1]], 1
+    while depth <= board.empties and monotonic() < deadline:
+        moves.append(move_by(deadline, board, depth))
+        depth += 1
+    return [move for move in moves if move is not None][-1]
+"""
+
+
+def test_right_answers_in_other_styles_pass():
+    lesson = dict(vars(solved(9)))
+    define(OTHER_STYLES, lesson)
+    assert lesson["check_settled"](lesson["settled_by_loop"]).ok
+    assert lesson["check_deepening"](lesson["deepening_by_clock"]).ok
 
 
 @pytest.mark.parametrize(
