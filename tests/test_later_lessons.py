@@ -237,7 +237,7 @@ def test_the_horizon():
 def test_the_gambler_and_the_die():
     lesson = solved(10)
     assert lesson.win_chance(Board().play(0), "X", lesson.safe_moves) == pytest.approx(191 / 192)
-    assert any(minimax(b.play(lesson.gambler(b))) == 1 for b in map(Board().play, (1, 3, 5, 7)))
+    assert all(minimax(b.play(lesson.gambler(b))) == 1 for b in map(Board().play, (1, 3, 5, 7)))
     assert check_game(lesson.Seven()).ok
 
     def best_for_x(total):
