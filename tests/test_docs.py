@@ -1,5 +1,6 @@
 import ast
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -45,11 +46,26 @@ def test_links_lead_somewhere():
     assert all(lesson.name in GUIDE for lesson in LESSONS)
 
 
-def test_imports_follow_the_map():
+def imports_in(file):
+    """The package's files that `file` imports, inside functions too."""
+    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and (node.level or node.module.startswith("ttt")):
+            base = file.parents[node.level - 1] if node.level else ROOT
+            target = base.joinpath(*(node.module or "").split("."))
+            named = [target / f"{alias.name}.py" for alias in node.names]
+            own = target / "__init__.py" if target.is_dir() else target.with_suffix(".py")
+            yield from [module for module in named if module.exists()] or [own]
+
+
+def test_imports_point_one_way():
     rows = [row.split("|")[1] for row in section(REFERENCE, "Map").splitlines() if "| `" in row]
-    rank = {name: n for n, row in enumerate(rows) for name in re.findall(r"\w+", row)}
-    for file in ROOT.glob("ttt/**/[a-z]*.py"):
-        parts = file.relative_to(ROOT / "ttt").with_suffix("").parts
-        for node in ast.parse(file.read_text("utf-8")).body:
-            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
-                assert rank[node.module.split(".")[0]] <= rank[parts[0]], (file, node.module)
+    order = [*(re.findall(r"\w+", row) for row in rows), ["__init__", "__main__"]]
+    rank = {name: n for n, names in enumerate(order) for name in names}
+    graph = {file: set(imports_in(file)) for file in ROOT.glob("ttt/**/*.py")}
+    for file, imported in graph.items():
+        mine, *theirs = (
+            rank[Path(path.relative_to(ROOT / "ttt").parts[0]).stem] for path in [file, *imported]
+        )
+        assert max(theirs, default=mine) <= mine, file
+    TopologicalSorter(graph).prepare()  # no cycle within a folder either
+    assert len(list(ROOT.glob("ttt/[a-z]*.py"))) == 6
