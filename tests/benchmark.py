@@ -20,9 +20,9 @@ import solvers
 from lab import CHROMIUM, running_lab
 from test_lessons import definitions_in
 
-from ttt import Board, ConnectFour, TooBig, alphabeta, check_search, count, minimax, solve
+from ttt import Board, ConnectFour, TooBig, alphabeta, check_search, count, minimax, solve, step
 from ttt.board import lines_of, unchecked_board
-from ttt.checking.exam import truth
+from ttt.checking.cases import tic_tac_toe
 from ttt.position import symmetries
 from ttt.solver.bitboards import _shape
 
@@ -44,7 +44,7 @@ def report(what: str, figure: str, target: str, met: bool) -> None:
 
 
 def from_cold(work: Callable[[], object]) -> float:
-    for remembered in (unchecked_board, _shape, truth, lines_of, symmetries):
+    for remembered in (unchecked_board, _shape, tic_tac_toe, lines_of, symmetries):
         remembered.cache_clear()
     gc.collect()
     start = perf_counter()
@@ -88,7 +88,7 @@ def searches() -> None:
 
 def connect_four(path: Path) -> None:
     """Each line of the file has the columns played, then the score for the side to move."""
-    cases = [line.split() for line in path.read_text().splitlines() if line.strip()]
+    cases = [line.split() for line in path.read_text("utf-8").splitlines() if line.strip()]
     games = [ConnectFour(played) for played, _ in cases]
     results, right = [count(solve, game) for game in games], 0
     for game, result, (_, score) in zip(games, results, cases, strict=True):
@@ -107,6 +107,15 @@ def connect_four(path: Path) -> None:
             lambda: list(map(solve, games)),
             lambda: list(map(peers.open_spiel, states)),
         )
+
+
+def steppers() -> None:
+    step(alphabeta, Board("XOX.O...."))  # loads the libraries
+    before = psutil.Process().memory_info().rss
+    spent = median(from_cold(lambda: step(alphabeta, Board())) for _ in range(5))
+    memory = (psutil.Process().memory_info().rss - before) / 1e6
+    report("a stepper of 18,297 nodes", f"{spent:.1f} s", "1.5 s", spent < 1.5)
+    report("five of them add", f"{memory:.0f} MB", "200 MB", memory < 200)
 
 
 def giving_up() -> None:
@@ -159,6 +168,7 @@ if __name__ == "__main__":
     files = parser.parse_args().files
     if absent := [str(file) for file in files if not file.is_file()]:
         parser.error(f"no such file: {', '.join(absent)}")
+    steppers()
     searches()
     for file in files:
         connect_four(file)
