@@ -1,14 +1,13 @@
 """Putting what a check found into its report."""
 
-from collections import deque
-
-from ..position import CHANCE, Move, Position
+from ..position import Move, Position
 from ..running.limits import Stalled
 from ..watching.node import Call, Node
 from ..watching.wording import move_name, number, show
+from .adapters import other_board
 from .cases import Case
 from .choices import pattern_in, wrong_choice
-from .conventions import Advice, other_board, other_terms
+from .conventions import Advice, other_terms
 from .diagnosis import first_wrong_call
 from .exam import Exam
 from .findings import Finding, Usual
@@ -17,11 +16,11 @@ from .pasting import Caller, applied
 from .pruning import judge_pruning
 from .recordings import Recording, read_together, record, spread
 from .report import SLOW, WASTEFUL, Picture, Report
+from .stories import LONGEST_LINE, best_play, pictures_of, routes_to, spell
 from .wording import named, outcome
 
 FAILURES, OTHERS = 8, 4  # positions to watch: failing ones, and others that show the scale
 LARGEST_WATCHED = 1_500  # nodes in a position's whole tree, unless there is no smaller failure
-LONGEST_LINE = 9
 
 
 class Explanation:
@@ -42,7 +41,7 @@ class Explanation:
         """The simplest failure, or for a player the simplest that a real game can reach."""
         exam, report = self.exam, self.report
         failures = [case for case in self.wrong if case in exam.faults] or self.wrong
-        routes = _routes(exam, self.plays) if self.plays else {}
+        routes = routes_to(exam, self.plays) if self.plays else {}
         case = real = next((case for case in failures if case in routes), failures[0])
         if case in exam.faults and case.size > LARGEST_WATCHED:
             case = failures[0]  # its line can be found only where the search is small
@@ -57,7 +56,7 @@ class Explanation:
             self._compare_values(case)
         if routes.get(real):
             where = "It gets there" if real is case else "It also fails"
-            report.details.append(f"{where} in a real game, after {_spell(routes[real])}.")
+            report.details.append(f"{where} in a real game, after {spell(routes[real])}.")
         elif routes and not any(case in routes for case in self.wrong) and not report.unjudged:
             report.details.append("With the moves that it gave, no game reaches such a position.")
 
@@ -208,7 +207,7 @@ class Explanation:
     def _step(self, case: Case, node: Node | None) -> str:
         board = repr(case.board)
         if not board.startswith(f"{type(case.board).__name__}(") or len(board) > 80:
-            route = _routes(self.exam, "").get(case, ())
+            route = routes_to(self.exam, "").get(case, ())
             board = self.caller.name(self.start, "board")
             board += "".join(f".play({move!r})" for _, move in route)
         code = f"step({self.caller.name(self.exam.function)}, {board})"
@@ -223,17 +222,17 @@ class Explanation:
         else:
             yours = f"{answer} ({outcome(exam.game, exam.outcome(case))})"
             target = outcome(exam.game, case.value)
-        turn, line = case.board.turn, _best_play(case)
+        turn, line = case.board.turn, best_play(case)
         self.report.details = [
             f"On {named(case.board)}, with {turn} to move, it gives {yours}. Target: {target}.",
             *([f"Best play from there: {self._story(line)}."] if line else []),
         ]
         self.report.pictures = [Picture(case.board, f"yours: {yours}\ntarget: {target}")]
-        self.report.pictures += _pictures(line)
+        self.report.pictures += pictures_of(line)
 
     def _compare_moves(self, case: Case, targets: list[Move]) -> None:
         move, good = self.exam.move(case), case.best_moves()[0]
-        yours, better = _best_play(case, move), _best_play(case, good)
+        yours, better = best_play(case, move), best_play(case, good)
         self.report.details = [
             f"On {named(case.board)}, with {case.board.turn} to move, it plays {move}. "
             f"Target: {' or '.join(map(str, targets))}.",
@@ -242,60 +241,19 @@ class Explanation:
         self.report.pictures += [
             Picture(case.children[good].board, f"target: {good}", case.board),
             Picture(case.children[move].board, f"yours: {move}", case.board),
-            *_pictures(yours[1:]),
+            *pictures_of(yours[1:]),
         ]
 
     def _story(self, line: list[tuple[Case, Move]]) -> str:
         game, (last, move) = self.exam.game, line[-1]
         value = last.children[move].value
         verb = "it is worth " if game.has_margins else "it is " * (not value)
-        return f"{_spell(line)}, and {verb}{outcome(game, value)}"
+        return f"{spell(line)}, and {verb}{outcome(game, value)}"
 
 
 def _fails_again(exam: Exam, recording: Recording) -> bool:
     case, log = recording.case, recording.log
     return bool(log.error) or (log.value == exam.raw.get(case)) is True or case in exam.faults
-
-
-def _routes(exam: Exam, plays: str) -> dict[Case, list[tuple[Case, Move]]]:
-    """The shortest game to each position, where a side in `plays` keeps to the player's moves."""
-    routes: dict[Case, list[tuple[Case, Move]]] = {}
-    for side in plays or [""]:
-        found: dict[Case, list[tuple[Case, Move]]] = {start: [] for start in exam.game.starts}
-        waiting = deque(found)
-        while waiting:
-            case = waiting.popleft()
-            for move, child in case.children.items():
-                is_played = case.board.turn != side or exam.answers.get(case, case) == move
-                if is_played and child not in found:
-                    found[child] = [*found[case], (case, move)]
-                    waiting.append(child)
-        routes |= {case: route for case, route in found.items() if side in ("", case.board.turn)}
-    return routes
-
-
-def _best_play(case: Case, opening: Move = None) -> list[tuple[Case, Move]]:
-    """The rest of the game, as far as the first move by chance."""
-    line: list[tuple[Case, Move]] = []
-    while case.children and case.board.turn != CHANCE and len(line) < LONGEST_LINE:
-        move = case.best_moves()[0] if line or opening is None else opening
-        line.append((case, move))
-        case = case.children[move]
-    return line
-
-
-def _caption(case: Case, move: Move) -> str:
-    return (
-        f"chance gives {move}" if case.board.turn == CHANCE else f"{case.board.turn} plays {move}"
-    )
-
-
-def _spell(line: list[tuple[Case, Move]]) -> str:
-    return ", ".join(_caption(case, move) for case, move in line)
-
-
-def _pictures(line: list[tuple[Case, Move]]) -> list[Picture]:
-    return [Picture(case.children[m].board, _caption(case, m), case.board) for case, m in line]
 
 
 def _result(node: Node) -> str:
