@@ -94,7 +94,10 @@ def _check(
             report.unjudged.append("pruning")
         if (report.wrong or pruning) and not exam.interruption:
             with exam.memory.set_aside(report), Guard() as guard:
-                explanation.diagnose() if report.wrong else explanation.judge_pruning(cut)
+                if report.wrong:
+                    explanation.diagnose()
+                else:
+                    explanation.judge_pruning(cut)
             exam.note(guard.interrupted)
         report.imports = caller.imports(f"{report.retry}\n{report.call}")
     if exam.interruption:
@@ -132,4 +135,5 @@ def _wraps_a_stub(exam: Exam) -> bool:
     if any(isinstance(error, NotImplementedError) for error in exam.errors.values()):
         return True
     is_silent = bool(exam.raw) and all(answer in (None, ...) for answer in exam.raw.values())
-    return is_silent and any(map(is_stub, exam.memory.codes[:2]))
+    named = [code for code in exam.memory.codes if code.co_name.isidentifier()]
+    return is_silent and any(map(is_stub, named[:1]))

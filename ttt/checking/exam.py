@@ -136,6 +136,10 @@ class Exam(Marks):
         self.note(guard.interrupted)
         self.find_scale()
 
+    @property
+    def stalled(self) -> list[Case]:
+        return [case for case, error in self.errors.items() if isinstance(error, Stalled)]
+
     def note(self, stop: KeyboardInterrupt | None) -> None:
         if stop and not self.interruption:
             self.interruption = place_of(stop) or "the checker."

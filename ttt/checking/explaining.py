@@ -1,23 +1,22 @@
 """Putting what a check found into its report."""
 
-from ..position import Move, Position
-from ..running.limits import Stalled
+from ..position import Position
 from ..watching.node import Call, Node
-from ..watching.wording import move_name, number, show
+from ..watching.wording import move_name, show
 from .adapters import other_board
 from .cases import Case
 from .choices import pattern_in, wrong_choice
 from .conventions import Advice, other_terms
 from .diagnosis import first_wrong_call
-from .exam import Exam
+from .exam import Exam, Marks
 from .findings import Finding, Usual
 from .lines import answering_line, missing_return, quoted
 from .pasting import Caller, applied
 from .pruning import judge_pruning
 from .recordings import Recording, read_together, record, spread
 from .report import SLOW, WASTEFUL, Picture, Report
-from .stories import LONGEST_LINE, best_play, pictures_of, routes_to, spell
-from .wording import named, outcome
+from .stories import LONGEST_LINE, routes_to, spell, wrong_move, wrong_value
+from .wording import named
 
 FAILURES, OTHERS = 8, 4  # positions to watch: failing ones, and others that show the scale
 LARGEST_WATCHED = 1_500  # nodes in a position's whole tree, unless there is no smaller failure
@@ -40,7 +39,7 @@ class Explanation:
     def show_failure(self) -> None:
         """The simplest failure, or for a player the simplest that a real game can reach."""
         exam, report = self.exam, self.report
-        failures = [case for case in self.wrong if case in exam.faults] or self.wrong
+        failures = exam.stalled or [c for c in self.wrong if c in exam.faults] or self.wrong
         routes = routes_to(exam, self.plays) if self.plays else {}
         case = real = next((case for case in failures if case in routes), failures[0])
         if case in exam.faults and case.size > LARGEST_WATCHED:
@@ -50,10 +49,9 @@ class Explanation:
         if case in exam.faults:
             report.details = [f"On {named(case.board)}, your function {exam.faults[case]}"]
             report.details[0] += "." * (case not in exam.errors)
-        elif exam.wants_move:
-            self._compare_moves(case, case.right_moves())
         else:
-            self._compare_values(case)
+            tell = wrong_move if exam.wants_move else wrong_value
+            report.details, report.pictures = tell(exam, case)
         if routes.get(real):
             where = "It gets there" if real is case else "It also fails"
             report.details.append(f"{where} in a real game, after {spell(routes[real])}.")
@@ -73,10 +71,10 @@ class Explanation:
 
     def diagnose(self) -> None:
         exam, report, shown = self.exam, self.report, self.shown
-        if any(isinstance(error, Stalled) for error in exam.errors.values()):
+        if exam.stalled:
             return
         advice = other_terms(exam)
-        if not advice and 10 * len(self.wrong) > len(exam.asked) / 2:
+        if not advice and len(self.wrong) > len(exam.asked) / 20:
             advice = other_board(exam)
         if advice:
             self._advise(advice)
@@ -85,7 +83,7 @@ class Explanation:
         failures, others = self._record()
         if shown in exam.faults:
             self._explain_fault(failures[0])
-        repeats = [recording for recording in failures if _fails_again(exam, recording)]
+        repeats = [recording for recording in failures if not _is_right(exam, recording)]
         finding = first_wrong_call(exam, repeats, others) or wrong_choice(exam, repeats)
         if advice and (not finding or (finding.child and not finding.node.parent)):
             return  # a player for one side writes that side's mark, and that is no fault
@@ -99,8 +97,8 @@ class Explanation:
             report.diagnosis += [pattern.fact, f"Usual cause: {pattern.usual}"]
         if finding or pattern:
             return
-        if failures[0] not in repeats and not failures[0].log.error:
-            self._tell_of_change(failures)
+        if failures[0] not in repeats:
+            self._tell_of_change(failures, is_cured=len(failures) > 2 and not repeats)
         elif shown not in exam.faults and (line := answering_line(failures[0].log)):
             unsearched = "It was not seen to search there. " * (not failures[0].recursed)
             report.diagnosis = [f"{unsearched}The answer comes from {line}"]
@@ -168,10 +166,10 @@ class Explanation:
             children = [child for child in node.children[:LONGEST_LINE] if child.board]
             report.evidence += [_child_picture(child, node) for child in children]
 
-    def _tell_of_change(self, failures: list[Recording]) -> None:
-        """It gave another answer when it was watched."""
+    def _tell_of_change(self, failures: list[Recording], is_cured: bool) -> None:
+        """It was right when it was watched. `is_cured` if it was so every time."""
         again = f"it answers {show(failures[0].log.value)}"
-        if not self.exam.memory.has_tables:
+        if not (is_cured and self.exam.memory.has_tables):
             self.report.diagnosis = [f"Asked about that position again, {again}."]
             return
         prunes = any(r.convention and r.convention.window for r in failures)
@@ -215,45 +213,12 @@ class Explanation:
             code += f".at({', '.join(map(repr, node.path))})" if node.path else ""
         return code
 
-    def _compare_values(self, case: Case) -> None:
-        exam, answer = self.exam, number(self.exam.answers[case])
-        if exam.game.has_margins:
-            yours, target = answer, number(case.value * exam.unit)
-        else:
-            yours = f"{answer} ({outcome(exam.game, exam.outcome(case))})"
-            target = outcome(exam.game, case.value)
-        turn, line = case.board.turn, best_play(case)
-        self.report.details = [
-            f"On {named(case.board)}, with {turn} to move, it gives {yours}. Target: {target}.",
-            *([f"Best play from there: {self._story(line)}."] if line else []),
-        ]
-        self.report.pictures = [Picture(case.board, f"yours: {yours}\ntarget: {target}")]
-        self.report.pictures += pictures_of(line)
 
-    def _compare_moves(self, case: Case, targets: list[Move]) -> None:
-        move, good = self.exam.move(case), case.best_moves()[0]
-        yours, better = best_play(case, move), best_play(case, good)
-        self.report.details = [
-            f"On {named(case.board)}, with {case.board.turn} to move, it plays {move}. "
-            f"Target: {' or '.join(map(str, targets))}.",
-            f"After yours: {self._story(yours)}. After the target: {self._story(better)}.",
-        ]
-        self.report.pictures += [
-            Picture(case.children[good].board, f"target: {good}", case.board),
-            Picture(case.children[move].board, f"yours: {move}", case.board),
-            *pictures_of(yours[1:]),
-        ]
-
-    def _story(self, line: list[tuple[Case, Move]]) -> str:
-        game, (last, move) = self.exam.game, line[-1]
-        value = last.children[move].value
-        verb = "it is worth " if game.has_margins else "it is " * (not value)
-        return f"{spell(line)}, and {verb}{outcome(game, value)}"
-
-
-def _fails_again(exam: Exam, recording: Recording) -> bool:
-    case, log = recording.case, recording.log
-    return bool(log.error) or (log.value == exam.raw.get(case)) is True or case in exam.faults
+def _is_right(exam: Exam, recording: Recording) -> bool:
+    marks = Marks(exam.game, exam.wants_move)
+    marks.zero, marks.unit = exam.zero, exam.unit
+    marks.enter(recording.case, recording.log.value)
+    return marks.is_right(recording.case)
 
 
 def _result(node: Node) -> str:

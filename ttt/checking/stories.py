@@ -3,18 +3,59 @@
 from collections import deque
 
 from ..position import CHANCE, Move
-from .cases import Case
+from ..watching.wording import number
+from .cases import Case, Game
 from .exam import Exam
 from .report import Picture
+from .wording import named, outcome, result
 
 LONGEST_LINE = 9
 
 
-def routes_to(exam: Exam, plays: str) -> dict[Case, list[tuple[Case, Move]]]:
+Line = list[tuple[Case, Move]]  # each position of a game, and the move played there
+Story = tuple[list[str], list[Picture]]
+
+
+def wrong_value(exam: Exam, case: Case) -> Story:
+    game, answer, line = exam.game, number(exam.answers[case]), _best_play(case)
+    yours = answer if game.has_margins else f"{answer} ({outcome(game, exam.outcome(case))})"
+    target = outcome(game, case.value * exam.unit)
+    sentences = [f"{_place(case)} it gives {yours}. Target: {target}."]
+    if line:
+        sentences.append(f"Best play from there: {_to_its_end(game, line)}.")
+    return sentences, [Picture(case.board, f"yours: {yours}\ntarget: {target}"), *_pictures(line)]
+
+
+def wrong_move(exam: Exam, case: Case) -> Story:
+    move, good = exam.answers[case], case.best_moves()[0]
+    yours, better = _best_play(case, move), _best_play(case, good)
+    sentences = [
+        f"{_place(case)} it plays {move}. Target: {' or '.join(map(str, case.right_moves()))}.",
+        f"After yours: {_to_its_end(exam.game, yours)}. "
+        f"After the target: {_to_its_end(exam.game, better)}.",
+    ]
+    return sentences, [
+        Picture(case.board, f"{case.board.turn} to move"),
+        Picture(case.children[good].board, f"target: {good}", case.board),
+        Picture(case.children[move].board, f"yours: {move}", case.board),
+        *_pictures(yours[1:]),
+    ]
+
+
+def _place(case: Case) -> str:
+    return f"On {named(case.board)}, with {case.board.turn} to move,"
+
+
+def _to_its_end(game: Game, line: Line) -> str:
+    last, move = line[-1]
+    return f"{spell(line)}, and {result(game, last.children[move].value)}"
+
+
+def routes_to(exam: Exam, plays: str) -> dict[Case, Line]:
     """The shortest game to each position, where a side in `plays` keeps to the player's moves."""
-    routes: dict[Case, list[tuple[Case, Move]]] = {}
+    routes: dict[Case, Line] = {}
     for side in plays or [""]:
-        found: dict[Case, list[tuple[Case, Move]]] = {start: [] for start in exam.game.starts}
+        found: dict[Case, Line] = {start: [] for start in exam.game.starts}
         waiting = deque(found)
         while waiting:
             case = waiting.popleft()
@@ -27,9 +68,9 @@ def routes_to(exam: Exam, plays: str) -> dict[Case, list[tuple[Case, Move]]]:
     return routes
 
 
-def best_play(case: Case, opening: Move = None) -> list[tuple[Case, Move]]:
+def _best_play(case: Case, opening: Move = None) -> Line:
     """The rest of the game, as far as the first move by chance."""
-    line: list[tuple[Case, Move]] = []
+    line: Line = []
     while case.children and case.board.turn != CHANCE and len(line) < LONGEST_LINE:
         move = case.best_moves()[0] if line or opening is None else opening
         line.append((case, move))
@@ -43,9 +84,9 @@ def _caption(case: Case, move: Move) -> str:
     )
 
 
-def spell(line: list[tuple[Case, Move]]) -> str:
+def spell(line: Line) -> str:
     return ", ".join(_caption(case, move) for case, move in line)
 
 
-def pictures_of(line: list[tuple[Case, Move]]) -> list[Picture]:
+def _pictures(line: Line) -> list[Picture]:
     return [Picture(case.children[m].board, _caption(case, m), case.board) for case, m in line]

@@ -15,10 +15,13 @@ def outcome(game: Game, value: float) -> str:
     return number(value) if game.has_margins else OUTCOMES[sign_of(value)]
 
 
+def result(game: Game, value: float) -> str:
+    verb = "it is worth " if game.has_margins else "" if value else "it is "
+    return verb + outcome(game, value)
+
+
 def worth(game: Game, value: float) -> str:
-    is_verb = value and not game.has_margins
-    amount = "it is worth " if game.has_margins else "it is " * (not is_verb)
-    return f"With best play {amount}{outcome(game, value)} there."
+    return f"With best play {result(game, value)} there."
 
 
 def ending(board: Position | None) -> str:
