@@ -105,7 +105,7 @@ def check_function(
                 if error and (cause := _none_behind(on(example, function), error)):
                     _fail(report, example, f"your function {cause}")
                 advice = (text for slip, text in (slips or {}).items() if acts_like(slip))
-                report.details = list(islice(advice, 1))
+                report.details = [] if error else list(islice(advice, 1))
                 break
     if report.ok and guard.interrupted:
         report.verdict, report.summary = INTERRUPTED, f"It agrees on {report.checked:,} so far."
