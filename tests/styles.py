@@ -101,6 +101,15 @@ def move_and_score(board):
     return bestMove, best
 
 
+def pair_without_leaves(board):
+    """No call is ever made on a finished game, so nothing shows its scale."""
+    options = []
+    for move in board.moves:
+        child = board.play(move)
+        options.append((move, child.score if child.is_over else pair_without_leaves(child)[1]))
+    return PICK[board.turn](options, key=lambda option: option[1])
+
+
 @dataclass
 class Choice:
     square: int
@@ -216,6 +225,7 @@ STYLES = {
     "cached": (cached, False, (1, 1)),
     "discounted": (discounted, False, (1, 1)),
     "move and score": (move_and_score, False, (-1, -1)),
+    "a pair without leaves": (pair_without_leaves, False, (1, 1)),
     "in an object": (in_an_object, False, (1, 1)),
     "0 and 1": (lambda b: zero_and_one(b.to_list(None, (0, 1)), int(b.turn == "O")), False, (1, 1)),
     "moves on entry": (chooses_on_entry, False, (1, 1)),

@@ -117,7 +117,9 @@ def _fit(nodes: list[Node]) -> float:
     found = endings(nodes)
     alike = len({end.value for end in found}) == 1 < len({end.score for end in found})
     fit += 0.5 * bool(fitting_views(found, VIEWS)) + 0.25 * any(e.score == e.value for e in found)
-    return fit - alike * len(nodes)
+    playing = [n for n in nodes if n.value is not None and n.board and not n.board.is_over]
+    are_moves = bool(playing) and all(map(is_move, playing))
+    return fit - (alike + are_moves) * len(nodes)
 
 
 def endings(nodes: list[Node]) -> dict[Ending, Node]:
@@ -167,6 +169,8 @@ def negation_seen(nodes: list[Node]) -> bool | None:
         own = [child.value for child in node.children if not changes_side(child)]
         own += [node.alpha, node.beta]  # some searches return these in place of a child's value
         if node.value and values and node.value not in own and side_of(node) != CHANCE:
+            if node.value not in values and len(node.untried) > len(node.pruned):
+                continue  # it may be the value of a move that had no call
             chances += 1
             if (node.value in values) != (-node.value in values):
                 votes.append(node.value not in values)
