@@ -11,7 +11,7 @@ from pathlib import Path
 from types import CodeType
 from typing import NamedTuple
 
-from ..running.loading import LAZY_ANNOTATIONS, OTHER_LANGUAGE, _parse
+from ..running.loading import LAZY_ANNOTATIONS, OTHER_LANGUAGE, parse_code
 
 BLOCK = re.compile(r"^(?:@.*\n)*(?!(?:else|elif|except|finally)\b)\w", re.MULTILINE)
 BLOCK_NAME = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.MULTILINE)
@@ -81,7 +81,7 @@ def statements_in(cells: list[Cell], name: str = "hand-in") -> list[Statement]:
 def _parsed(text: str, cell: int, source: str) -> list[Statement]:
     """A syntax error spoils only its own block, which becomes a statement that raises it."""
     try:
-        nodes = _parse(text, source, True).body
+        nodes = parse_code(text, source, True).body
         return [Statement(part, cell, source) for node in nodes for part in _apart(node)]
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         if starts := [

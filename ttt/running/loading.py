@@ -76,7 +76,7 @@ def _load(file: Path, guard: Guard, import_name: str = "") -> ModuleType:
         (statement, source, cell)
         for cell, text in _read(file).items()
         for source in [f"{file}, {cell}" if cell else str(file)]
-        for statement in _parse(text, source, bool(cell)).body
+        for statement in parse_code(text, source, bool(cell)).body
     ]
     sieve, left_out = Sieve([statement for statement, _, _ in statements]), dict[str, str]()
     # `dataclass` and `inspect` look a module up by name. This one can hide no other.
@@ -123,7 +123,7 @@ def _read(file: Path) -> dict[str, str]:
     return {cell: text for cell, text in code.items() if not OTHER_LANGUAGE.match(text)}
 
 
-def _parse(text: str, source: str, has_magics: bool) -> ast.Module:
+def parse_code(text: str, source: str, has_magics: bool) -> ast.Module:
     lines = [line + "\n" for line in text.removesuffix("\n").split("\n")]
     linecache.cache[source] = (len(text), None, lines.copy(), source)
     while True:
