@@ -9,9 +9,12 @@ dependencies:
   - ipywidgets>=7.7.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.8.4
+  - nbformat>=5.9
   - nbval>=0.11
   - networkx>=3.2
   - pillow>=10.1
+  - psutil>=5.9
+  - pygments>=2.15
   - tqdm>=4.66.2
   # For the tests.
   - hypothesis>=6.100
