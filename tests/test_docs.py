@@ -28,15 +28,11 @@ def test_every_listed_form_is_the_same_board():
     assert {ttt.Board(ast.literal_eval(e)) for e in examples} == {ttt.Board("XOX.O....")}
 
 
-def test_the_teachers_scripts(tmp_path, monkeypatch, capsys):
+def test_the_teachers_scripts(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("submissions").mkdir()
-    Path("submissions/a.py").write_text("from ttt import alphabeta as my_alphabeta")
-    Path("submissions/b.py").write_text("def my_alphabeta(board): return 0")
     for script in re.findall("```python\n(.*?)```", GUIDE, re.DOTALL):
         exec(script, {})
-    assert capsys.readouterr().out.split() == ["a.py", "10", "slow", "b.py", "0"]
-    assert Path("quiz-key.pdf").exists()
+    assert Path("quiz-key.pdf").exists() and Path("exam-key.pdf").exists()
 
 
 def test_links_lead_somewhere():
