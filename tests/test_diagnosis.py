@@ -356,3 +356,16 @@ def test_a_large_game_is_sampled_and_the_report_says_so():
     report = check_search(ttt.alphabeta, board=ConnectFour())
     assert report.ok and report.checked > 100 and report.unjudged == ["some positions"]
     assert "too large" in report.summary
+
+
+def test_arrays_for_answers():
+    def last_square(board):
+        if board.empties < 4:
+            ttt.best_move(board, ttt.minimax)
+        return np.array(divmod(board.moves[-1], 3))
+
+    assert "it plays" in repr(check_player(last_square, board=LATE))
+    assert "one number" in repr(check_search(last_square, board=LATE))
+    assert ttt.trace(last_square, Board("XOXO..OX.")).nodes == 16
+    with pytest.raises(TypeError, match="such as Board"):
+        check_search(ttt.minimax, board=Board)

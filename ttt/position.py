@@ -188,6 +188,8 @@ def full_lines(position: OnGrid | Grid) -> list[Sequence[int]]:
 
 def require_position(thing: object) -> None:
     """Raise an error that says what `thing` lacks, unless it follows `Position`."""
+    if isinstance(thing, type):
+        raise TypeError(f"give a position, such as {thing.__name__}(), and not its class")
     missing = [n for n in ("turn", "moves", "is_over", "score", "play") if not hasattr(thing, n)]
     if missing:
         raise TypeError(

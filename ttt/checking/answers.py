@@ -12,6 +12,7 @@ from ..position import is_grid
 from ..running.blame import blame
 from ..running.guard import Guard, uninterrupted
 from ..running.limits import Clock
+from ..watching.snapshots import plain
 from ..watching.watcher import Watcher
 from ..watching.wording import is_number
 from .lines import may_be_none, missing_return
@@ -59,8 +60,8 @@ def check_answer(
     if _same(answer, target):
         return Report(RIGHT)
     advice = [text for slip, text in (slips or {}).items() if _same(answer, _like(target, slip))]
-    sentence = advice[0] if advice else f"{_miscount(_plain(answer), target)} {hint}".strip()
-    return Report(WRONG, f"It is not {_plain(answer)!r:.80}. {sentence}".strip())
+    sentence = advice[0] if advice else f"{_miscount(plain(answer), target)} {hint}".strip()
+    return Report(WRONG, f"It is not {plain(answer)!r:.80}. {sentence}".strip())
 
 
 def check_function(
@@ -153,10 +154,6 @@ def _judged(answer: Any, judge: Callable[[Any], tuple[bool, str]]) -> Report:
     return Report(INTERRUPTED)
 
 
-def _plain(thing: Any) -> Any:
-    return thing.tolist() if type(thing).__module__ == "numpy" else thing
-
-
 def _like(target: Any, slip: Any) -> Any:
     """A slip has to be hashable, so it stands as a tuple for a set."""
     if isinstance(slip, str):
@@ -175,7 +172,7 @@ def _miscount(answer: Any, target: Any) -> str:
 
 
 def _same(answer: Any, target: Any) -> bool:
-    answer, target = _plain(answer), _plain(target)
+    answer, target = plain(answer), plain(target)
     if is_number(answer) and is_number(target):
         return isclose(answer, target, abs_tol=1e-9)
     if isinstance(answer, list | tuple | range) and isinstance(target, list | tuple):
@@ -184,4 +181,4 @@ def _same(answer: Any, target: Any) -> bool:
         return answer.keys() == target.keys() and all(_same(answer[k], target[k]) for k in target)
     if isinstance(target, set) and isinstance(answer, list | tuple):
         return all(item in answer for item in target) and len(answer) == len(target)
-    return _plain(answer == target) is True
+    return plain(answer == target) is True

@@ -5,6 +5,7 @@ from typing import NamedTuple, cast
 from ..position import SIGN
 from ..watching.node import Node
 from ..watching.reading import as_move
+from ..watching.snapshots import freeze
 from ..watching.steps import Walk
 from ..watching.wording import is_number, move_name, number, show
 from .cases import Case
@@ -91,7 +92,9 @@ def _set_deeper(recording: Recording) -> str:
     for name, step in last.items():
         # The line that waits for a call is credited with whatever that call changes.
         deeper = [s for s in steps if s.at.parent and name in s.changed]
-        if deeper and deeper[-1].variables[name] == step.variables[name] == recording.log.value:
+        if deeper and deeper[-1].variables[name] == step.variables[name] == freeze(
+            recording.log.value
+        ):
             return name
     return ""
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..position import OTHER, SIGN, is_grid
 from ..watching.node import Node
+from ..watching.snapshots import plain
 from ..watching.values import VIEWS, Ending, View, contradictions, endings, fitting_views, sign_of
 from ..watching.wording import move_name, number, show
 from .descent import Descent
@@ -118,7 +119,7 @@ def _line(node: Node) -> int:
 def _from_the_other_side(exam: Exam, recording: Recording) -> Iterator[Finding]:
     """A search whose values are handed out as they are has to score from X's side."""
     root = recording.search.nodes[0]
-    if exam.wants_move or recording.log.value != root.value:
+    if exam.wants_move or plain(recording.log.value) != root.value:
         return
     for end, node in endings(recording.search.nodes).items():
         if node.sign == root.sign == -1 and end.score * end.value < 0 and not node.negated:

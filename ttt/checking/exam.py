@@ -13,6 +13,7 @@ from ..running import guard as guarding
 from ..running.blame import blame, place_of
 from ..running.guard import Guard
 from ..running.limits import Clock, Stalled
+from ..watching.snapshots import plain
 from ..watching.values import sign_of
 from ..watching.wording import is_number
 from .cases import Case, Game, is_same
@@ -37,7 +38,7 @@ class Marks:
         self.unit: float = 1  # and a score of 1, in a game where margins count
 
     def enter(self, case: Case, answer: Any) -> None:
-        self.raw[case] = answer
+        self.raw[case] = answer = plain(answer)
         try:
             if answer is None:
                 raise ValueError

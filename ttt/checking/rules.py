@@ -82,8 +82,6 @@ def check_game(position: Position) -> Report:
     >>> check_game(Board())
     Right. It keeps the rules in all 5,478 positions.
     """
-    if isinstance(position, type):
-        raise TypeError(f"give the first position, as in check_game({position.__name__}())")
     walk = _Walk(position)
     with Guard() as guard:
         error = guard.call(walk.run, progress=lambda: walk.moves).error

@@ -15,6 +15,7 @@ from .boards import find_boards
 from .loops import find_pruned
 from .node import Node
 from .nodes import Nodes, make_nodes
+from .snapshots import freeze_result
 from .values import (
     BARE,
     FROM_MOVER,
@@ -172,7 +173,7 @@ def _read_root(search: Search, place: Hashable, expected: Answer | None) -> None
         root.maximises = wants_high(root.board, 1)
         return
     value = root.value if root.is_search else numbers.get(place, numbers.get(BARE))
-    is_raw = search.answer == root.returned  # no adapter has put it in our terms
+    is_raw = freeze_result(search.answer) == root.returned  # no adapter has put it in our terms
     move = as_move(root, search.answer) if search.counts_as_we_do or not is_raw else None
     chosen = next((child for child in reversed(root.children) if child.move == move), None)
     is_best = move is not None and chosen is not None and chosen.passed_up == best

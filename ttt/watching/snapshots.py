@@ -98,11 +98,16 @@ def freeze(value: Any, levels: int = 2) -> Any:
     return Summary(type(value).__name__)
 
 
+def plain(thing: Any) -> Any:
+    """NumPy's values as Python's own, since an array cannot say whether it equals something."""
+    return thing.tolist() if type(thing).__module__ == "numpy" else thing
+
+
 def freeze_result(value: object) -> Any:
     """A result may be an object that holds the score, such as `Choice(move, score)`."""
     frozen = freeze(value)
     if isinstance(frozen, Summary) and 0 < len(fields := fields_of(value)) <= MOST_ITEMS:
-        plain = {name: freeze(item) for name, item in fields.items()}
-        frozen = Summary(f"{frozen}({', '.join(f'{k}={v!r}' for k, v in plain.items())})")
-        frozen.fields = plain
+        parts = {name: freeze(item) for name, item in fields.items()}
+        frozen = Summary(f"{frozen}({', '.join(f'{k}={v!r}' for k, v in parts.items())})")
+        frozen.fields = parts
     return frozen
