@@ -14,7 +14,7 @@ from .cuts import OPEN, Window
 from .exam import Exam
 from .findings import Finding, Usual
 from .recordings import Recording
-from .wording import ending, values_of, worth
+from .wording import ending, outcome, values_of, worth
 
 
 class Descent:
@@ -104,7 +104,9 @@ class Descent:
         elif node.value is None:
             yield self._found("no score", node, f"It returns {result}.", Usual.NO_RETURN)
         elif not case.children:
-            yield self._found(None, node, f"There {ending(node.board)}, but it returns {result}.")
+            meaning = outcome(self.game, cast(float, self._claim(node)))
+            fact = f"There {ending(node.board)}, but it returns {result}. On its scale: {meaning}."
+            yield self._found(None, node, fact)
         elif not node.children:
             yield self._unsearched(node, case)
         elif case.board.turn == CHANCE:

@@ -31,9 +31,9 @@ def first_wrong_call(
 def _against_the_rules(recording: Recording) -> Iterator[Finding]:
     for node in recording.search.nodes:
         parent = node.parent
-        if not (node.board and parent and parent.board):
+        if not (parent and parent.board):
             continue
-        if parent.board.is_over and parent.is_legal and node.move is not None:
+        if parent.board.is_over and parent.is_legal and node.board is not parent.board:
             fact = f"The game is over there: {ending(parent.board)}. Yet it searches on."
             yield Finding("end test", recording, parent, fact, Usual.MISSED_WIN, node)
         elif not node.is_legal and node.move is not None and is_grid(node.board):

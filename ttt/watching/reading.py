@@ -80,8 +80,9 @@ def read_values(searches: list[Search], expected: Answer | None = None) -> Conve
     doubtful = {n for n in nodes if not n.parent and expected != "value" and _may_be_move(n)}
     sure = [node for node in nodes if node not in doubtful]
     window = Window(("alpha", "beta")) if known else find_window(nodes)
-    for node in nodes if window else ():
-        node.alpha, node.beta = (window and ends_of(node, window.names)) or (None, None)
+    if window:
+        for node in nodes:
+            node.alpha, node.beta = ends_of(node, window.names) or (None, None)
     negates = known.negates if known else negation_seen(sure)
     if negates is None and window:
         negates = window.negates
