@@ -84,7 +84,7 @@ class Explanation:
         if shown in exam.faults:
             self._explain_fault(failures[0])
         repeats = [recording for recording in failures if not _is_right(exam, recording)]
-        finding = first_wrong_call(exam, repeats, others) or wrong_choice(exam, repeats)
+        finding = first_wrong_call(exam, failures, others) or wrong_choice(exam, repeats)
         if advice and (not finding or (finding.child and not finding.node.parent)):
             return  # a player for one side writes that side's mark, and that is no fault
         pattern = (
