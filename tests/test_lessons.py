@@ -3,13 +3,16 @@
 import ast
 import re
 from functools import cache
+from unittest.mock import patch
 
 import nbformat
 import pytest
 from matplotlib import pyplot
 from refresh import LESSONS, WIDGET_VIEW
 
-from ttt import Board, minimax
+from ttt import Board, all_boards, minimax
+from ttt.checking import checker
+from ttt.checking.cases import Game
 
 EARLIER, LATER = LESSONS[:9], LESSONS[9:]  # the later ones are in test_later_lessons.py
 
@@ -26,12 +29,21 @@ SLIPS = {
     "back-up": [("0, 0, 1", "1, 1, 1", "")],
     "minimax": [("else min(values)", "else max(values)", "")],
     "never-loses": [(' and "X" not in as_o', "", "")],
-    "depth-value": [("7", "8", "")],
-    "depth-minimax": [("depth - 10", "-10 - depth", "")],
-    "empties-minimax": [("(1 + board.empties)", "board.empties", "")],
+    "depth-value": [("7", "8", "only X's moves"), ("7", "3", "the depth"), ("7", "9", "at once")],
+    "depth-minimax": [
+        ("depth - 10", "-10 - depth", "win for O scores -11 at depth 1, and -13 at depth 3"),
+        ("10 - depth", "10 + depth", "must be higher"),
+        ("depth + 1", "depth", "depth + 1?"),
+        ("depth - 10", "10 - depth", "step(my_depth_minimax"),
+    ],
+    "empties-minimax": [
+        ("(1 + board.empties)", "board.empties", "last square"),
+        ("(1 + board.empties)", "1 + board.empties", "brackets"),
+        ("(1 + board.empties)", "(10 - board.empties)", "quicker win"),
+    ],
     "prune-by-hand": [("4, 9, 8", "9, 8", "")],
-    "read-a-bound": [("7, 9", "7", "")],
     "alphabeta": [("alpha >= beta", "alpha > beta", "")],
+    "read-a-bound": [("7, 9", "7", "")],
     "one-move-ahead": [('max if board.turn == "X" else min', "max", "")],
     "not-undone": [('\n            cells[square] = " "', '\n    cells[square] = " "', "")],
     "signs": [("board.score", "-board.score", "")],
@@ -44,7 +56,6 @@ SLIPS = {
     "symmetric-table": [("board.canonical()", "board", "")],
     "known-range": [("best <= alpha", "best < alpha", "")],
 }
-MUST_BE_QUICK_TO_WIN = {"depth-minimax"}
 
 
 @cache
@@ -71,6 +82,12 @@ def attempt(cell, answer, namespace):
     return eval(ast.unparse(ast.parse(cell.source).body[-1]), namespace)
 
 
+@cache
+def late_positions(first):
+    """A slip shows in these too, and the openings take most of a check's time."""
+    return Game([board for board in all_boards(first) if board.empties <= 5])
+
+
 def solution_in(folded):
     assert re.findall("<details><summary>(.*?)</summary>", folded.source) == ["Hint", "Solution"]
     return re.search("```python\n(.*?)```", folded.source, re.DOTALL)[1]
@@ -79,7 +96,8 @@ def solution_in(folded):
 def work_exercises(path, slips):
     """Try each exercise's stub, its solution and its slips, with the earlier ones left unsolved."""
     cells, namespace = cells_of(path), {"__name__": "__main__"}
-    for place, cell in enumerate(cells):
+    last = max(place for place, cell in enumerate(cells) if is_exercise(cell))
+    for place, cell in enumerate(cells[: last + 1]):
         if is_exercise(cell):
             name, solution = cell.id.removeprefix("exercise-"), solution_in(cells[place + 1])
             stub, right = (attempt(cell, answer, namespace) for answer in ("", solution))
@@ -87,12 +105,9 @@ def work_exercises(path, slips):
             assert right.ok and slips[name], (name, right)
             for old, new, words in slips[name]:
                 assert old in solution, (name, old)
-                slip = attempt(cell, solution.replace(old, new), namespace)
-                if name in MUST_BE_QUICK_TO_WIN:
-                    assert right.verdict == "right" != slip.verdict, (name, new, slip)
-                else:
-                    assert not slip.ok, (name, new, slip)
-                assert words in repr(slip), (name, new, slip)
+                with patch.object(checker, "tic_tac_toe", late_positions):
+                    slip = attempt(cell, solution.replace(old, new), namespace)
+                assert not slip.ok and words in repr(slip), (name, new, slip)
         if cell.cell_type == "code":
             define(cell.source, namespace)
             pyplot.close("all")
@@ -116,7 +131,7 @@ def test_stored_lessons_read_well_before_they_are_run(path):
             continue
         assert cell.execution_count  # nbval compares nothing in a cell without one
         assert not any(o.output_type == "error" or o.get("name") == "stderr" for o in cell.outputs)
-        if re.search(r"^(play|step|practice|draw)\(", cell.source, re.MULTILINE):
+        if re.search(r"^(play|step|practice|explore|draw)\(", cell.source, re.MULTILINE):
             assert sum("image/png" in output.get("data", {}) for output in cell.outputs) == 1
 
 
