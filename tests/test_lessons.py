@@ -19,7 +19,7 @@ EARLIER, LATER = LESSONS[:9], LESSONS[9:]  # the later ones are in test_later_le
 # For each exercise, its likely wrong answers: some text of the solution, what to put in its
 # place, and words that the feedback must then contain.
 SLIPS = {
-    "safe-reply": [("4", "8", "")],
+    "safe-reply": [("4", "8", "X answers with"), ("4", "0", "already"), ("4", "9", "0 to 8")],
     "empty-squares": [("range(9)", "range(1, 9)", "")],
     "full-board": [("1", "0", "")],
     "winner": [(' != "."', "", "")],
