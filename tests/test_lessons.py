@@ -20,9 +20,19 @@ EARLIER, LATER = LESSONS[:9], LESSONS[9:]  # the later ones are in test_later_le
 # place, and words that the feedback must then contain.
 SLIPS = {
     "safe-reply": [("4", "8", "X answers with"), ("4", "0", "already"), ("4", "9", "0 to 8")],
-    "empty-squares": [("range(9)", "range(1, 9)", "")],
-    "full-board": [("1", "0", "")],
-    "winner": [(' != "."', "", "")],
+    "empty-squares": [
+        ("range(9)", "range(1, 9)", "square 0"),
+        ("range(9)", "range(8)", "square 8"),
+        ('"."', '" "', "is a dot"),
+        ("append(square)", "append(cells[square])", "not their marks"),
+        ("    return", "            return", "inside the loop"),
+    ],
+    "full-board": [("1", "0", "last move"), ("1", "-1", "win for O"), ("1", '"X"', "a number")],
+    "winner": [
+        (' != "."', "", "three empty cells"),
+        ("    return None", "        return None", "too early"),
+        ('!= "."', '== "X"', "win for O"),
+    ],
     "leaves-by-hand": [("4", "6", "")],
     "count-games": [("return sum", "return 1 + sum", "")],
     "finished-positions": [("board.is_over", "bool(board.winner)", "")],
