@@ -44,9 +44,21 @@ SLIPS = {
         ("board.is_over", "not board.empties", "before the board is full"),
         ("board.is_over", "board.moves", "not finished"),
     ],
-    "back-up": [("0, 0, 1", "1, 1, 1", "")],
-    "minimax": [("else min(values)", "else max(values)", "")],
-    "never-loses": [(' and "X" not in as_o', "", "")],
+    "back-up": [
+        ("0, 0, 1", "1, 1, 1", "maximums"),
+        ("0, 0, 1", "0, 0, 0", "third child"),
+        ("[0, 0, 1]", "1", "root's value"),
+    ],
+    "minimax": [
+        ("else min(values)", "else max(values)", "max and min are the wrong way round"),
+        ("board.is_over", "board.winner", "empty"),
+        ("return max", "max", "has no return"),
+    ],
+    "never-loses": [
+        (' and "X" not in as_o', "", "only as X"),
+        (" and ", " or ", "both sides"),
+        ('"O" not in as_x', '"X" not in as_x', 'only if "O" wins'),
+    ],
     "depth-value": [("7", "8", "only X's moves"), ("7", "3", "the depth"), ("7", "9", "at once")],
     "depth-minimax": [
         ("depth - 10", "-10 - depth", "win for O scores -11 at depth 1, and -13 at depth 3"),
