@@ -91,11 +91,26 @@ SLIPS = {
         ("(move), alpha, beta)", "(move))", "afresh"),
         ("return choice", "return alpha", "Read as values"),
     ],
-    "one-move-ahead": [('max if board.turn == "X" else min', "max", "")],
-    "not-undone": [('\n            cells[square] = " "', '\n    cells[square] = " "', "")],
-    "signs": [("board.score", "-board.score", "")],
-    "full-board-first": [("if board.winner:", 'if board.winner and "." in board.cells:', "")],
-    "ties-at-root": [("value > alpha", "value < alpha", "")],
+    "one-move-ahead": [
+        ('max if board.turn == "X" else min', "max", "not the best for O"),
+        ("alphabeta(board.play(move))", "alphabeta(board)", "Target: 8"),
+    ],
+    "not-undone": [
+        ('\n            cells[square] = " "', '\n    cells[square] = " "', "not undone"),
+        ('cells[square] = " "', 'cells[square] = "."', "no call for square 8"),
+    ],
+    "signs": [
+        ("board.score", "-board.score", "sides are swapped"),
+        ("board.score", "-1 if board.winner else 0", "scored from one side"),
+    ],
+    "full-board-first": [
+        ("if board.winner:", 'if board.winner and "." in board.cells:', "full board"),
+        ('    if "." not in board.cells:\n        return 0\n', "", "empty"),
+    ],
+    "ties-at-root": [
+        ("value > alpha", "value < alpha", "None"),
+        ("(move), alpha, inf)", "(move))", "afresh"),
+    ],
     "negamax": [("-plain_negamax", "plain_negamax", "")],
     "twice-as-deep": [("10", "12", "")],
     "own-order": [("not board.play(move).winner", "bool(board.play(move).winner)", "")],
