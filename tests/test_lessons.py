@@ -131,9 +131,37 @@ SLIPS = {
         ("centre_first(board)", "best_first(board)", "true values"),
         ("not board.play(move).winner", "alphabeta(board.play(move))", "It searches"),
     ],
-    "two-moves": [("12", "9", "")],
-    "symmetric-table": [("board.canonical()", "board", "")],
-    "known-range": [("best <= alpha", "best < alpha", "")],
+    "two-moves": [
+        ("12", "9", "72 / 8"),
+        ("12", "24", "mirror one another"),
+        ("12", "15", "centre"),
+    ],
+    "symmetric-table": [
+        ("board.canonical()", "board", "several forms"),
+        ("if key not in", "if board not in", "look up the key"),
+        ("-symmetric", "symmetric", "Only the key"),
+    ],
+    "known-range": [
+        ("best <= alpha", "best < alpha", "a bound too"),
+        ("best >= beta", "best > beta", "a bound too"),
+        (
+            "-inf, best\n    if best >= beta:\n        return best, inf",
+            "best, inf\n    if best >= beta:\n        return -inf, best",
+            "wrong way round",
+        ),
+    ],
+    "known-answer": [
+        ("low == high or ", "", "An exact entry"),
+        ("low >= beta", "low > beta", "only touches"),
+        (" or low >= beta:\n        return low\n    if high <= alpha", "", "only exact"),
+    ],
+    "bounded": [
+        ("range_from(best, alpha, beta)", "best", "Store a pair"),
+        ("range_from(best, alpha, beta)", "best, best", "which is worth"),
+        ("range_from(best, alpha,", "range_from(best, max(alpha, best),", "alpha that the call"),
+        ("answer is not None", "answer", "take 0 for False"),
+        ("break", "pass", "Does it cut"),
+    ],
 }
 
 
