@@ -3,6 +3,8 @@
 import ast
 import re
 from functools import cache
+from math import inf
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import nbformat
@@ -10,9 +12,11 @@ import pytest
 from matplotlib import pyplot
 from refresh import LESSONS, WIDGET_VIEW
 
-from ttt import Board, all_boards, minimax
+import ttt
+from ttt import Board, all_boards, alphabeta, best_move, count, minimax
 from ttt.checking import checker
 from ttt.checking.cases import Game
+from ttt.position import SIGN
 
 EARLIER, LATER = LESSONS[:9], LESSONS[9:]  # the later ones are in test_later_lessons.py
 
@@ -243,14 +247,69 @@ def test_stored_lessons_read_well_before_they_are_run(path):
 
 
 def definitions_in(number):
+    """A lesson's functions and constants, without the cells that count or chart."""
     namespace = {"__name__": "__main__"}
     for cell in cells_of(LESSONS[number]):
-        if cell.cell_type == "code" and "plt." not in cell.source:
+        if cell.cell_type == "code" and not re.search(r"plt\.|^runs =", cell.source, re.MULTILINE):
             define(cell.source, namespace)
     return namespace
 
 
-def test_figures_that_only_the_prose_gives():
-    table, misjudged = {}, Board("XXOXO..OX")
-    definitions_in(8)["tempting"](Board("XXO....O."), table)
-    assert table[misjudged] == -1 and minimax(misjudged) == -1  # O wins, so its value for O is +1
+def solved(number, name):
+    """The function in an exercise's solution."""
+    cells, namespace = cells_of(LESSONS[number]), {**vars(ttt), "inf": inf, "SIGN": SIGN}
+    solution = solution_in(cells[[cell.id for cell in cells].index(f"exercise-{name}") + 1])
+    define(solution, namespace)
+    return namespace[ast.parse(solution).body[0].name]
+
+
+def test_the_map_names_every_lesson():
+    start = LESSONS[0].read_text(encoding="utf-8")
+    assert all(lesson.name in start for lesson in LESSONS[1:])
+
+
+def test_what_lesson_05_says_a_move_costs():
+    chooser, corner = solved(5, "chooser"), Board("X........")
+    assert count(solved(5, "alphabeta"), Board()).nodes == count(chooser, Board()).nodes == 18_297
+    assert count(best_move, corner, alphabeta).nodes == 4_090
+    assert count(chooser, corner).nodes == 2_338
+
+
+def test_negamax_takes_a_win_in_two_moves_running_for_a_loss():
+    game = SimpleNamespace(turn="O", is_over=True, score=1)
+    for _ in range(2):
+        game = SimpleNamespace(turn="X", is_over=False, moves=[0], play={0: game}.get)
+    assert minimax(game) == 1
+    assert solved(7, "negamax")(game) == solved(7, "pruned-negamax")(game) == -1
+
+
+def test_no_order_beats_the_limit_in_lesson_07():
+    """The lesson tries only the best moves first. This tries every order."""
+    value = cache(lambda board: SIGN[board.turn] * alphabeta(board))
+
+    @cache
+    def fewest_below(board, untried, alpha, beta):
+        costs = []
+        for move in untried if alpha < beta else ():
+            child = board.play(move)
+            first = 1 + fewest_below(child, frozenset(child.moves), -beta, -alpha)
+            rest = fewest_below(board, untried - {move}, max(alpha, -value(child)), beta)
+            costs.append(first + rest)
+        return min(costs, default=0)
+
+    assert 1 + fewest_below(Board(), frozenset(range(9)), -inf, inf) == 1_452
+
+
+def test_the_two_visits_that_lesson_08_describes():
+    lesson, visits = definitions_in(8), []
+    tempting = lesson["tempting"]
+
+    def watched(board, table, alpha=-inf, beta=inf):
+        if board == lesson["misjudged"]:
+            visits.append((alpha, beta))
+        return tempting(board, table, alpha, beta)
+
+    lesson["tempting"] = watched
+    assert watched(Board("XXO....O."), {}) == 1
+    assert visits[0] == (-inf, -1) and visits[-1][1] > -1
+    assert minimax(lesson["misjudged"]) == -1  # O wins, so its value for O is +1
