@@ -129,6 +129,11 @@ def test_a_move_is_never_shown_as_a_value(player):
     assert repr(count(player, Board("XOX.O...."))).startswith("returned 7, 206 nodes")
 
 
+def test_a_value_that_could_be_a_square_is_still_called_a_value():
+    for search in (solvers.negamax, styles.renamed):
+        assert repr(count(search, Board("....X...."))).startswith("value 0, ")
+
+
 def test_a_chooser_with_one_square_left_keeps_its_root():
     def with_two_functions(board):
         return max(board.moves, key=lambda move: solvers.min_value(board.play(move)))

@@ -12,16 +12,14 @@ from typing import Any
 from ..position import Search, require_hashable_moves, whole_number
 from ..running.blame import blame, place_of
 from ..running.limits import TooBig
-from ..solver import solve
 from .boards import shape_of
 from .node import Node
 from .nodes import Nodes, find_nodes
-from .reading import Convention, is_ours, read_positions, read_values
+from .reading import Convention, read_positions, read_values
+from .results import is_value
 from .snapshots import as_position
 from .steps import Step, Walk
-from .values import BARE, numbers_in
-from .watcher import Watcher
-from .wording import is_number
+from .watcher import Overrun, Watcher
 
 NOT_FOLLOWED = (
     "no function was seen to call itself, so there are no nodes to count. "
@@ -88,7 +86,7 @@ class Trace(Count):
     def problem(self) -> str:
         """A sentence on why the recording is incomplete, or "" if it is complete."""
         if isinstance(self.error, TooBig):
-            return str(self.error)
+            return "The search " * isinstance(self.error, Overrun) + str(self.error)
         if isinstance(self.error, KeyboardInterrupt):
             return f"You stopped the search in {place_of(self.error) or 'the package.'}"
         if self.error:
@@ -118,7 +116,7 @@ def count(
     start = as_position(board)
     log = watch(search, board, args, named, max_nodes, detailed=False)
     found = find_nodes(log, start)
-    result = Count(log.value, *_totals(found), is_value=_is_value(log, found, start))
+    result = Count(log.value, *_totals(found), is_value=is_value(log, found, start))
     if isinstance(log.error, TooBig):
         log.error.partial = result
     if isinstance(log.error, SystemExit):  # raised again, it would end the kernel
@@ -142,8 +140,9 @@ def trace(search: Search, board: Any, *args: Any, max_nodes: int = 25_000, **nam
         log = watch(search, board, args, named, max_nodes, detailed=True)
         found = find_nodes(log, start)
         run = read_positions(log, found, start, turn_known=start is board)
-        convention, is_value = read_values([run]), _is_value(log, found, start)
-    return Trace(log.value, *_totals(found), run.nodes, convention, log.error, is_value=is_value)
+        convention = read_values([run])
+    parts = log.value, *_totals(found), run.nodes, convention, log.error
+    return Trace(*parts, is_value=is_value(log, found, start))
 
 
 def watch(
@@ -185,22 +184,3 @@ def _keeping_everything() -> Iterator[None]:
 
 def _totals(nodes: Nodes) -> tuple[int | None, int | None]:
     return (nodes.total, nodes.leaves) if nodes.family else (None, None)
-
-
-def _is_value(log: Watcher, found: Nodes, start: Any) -> bool:
-    """Whether the result is a number that the search passed up, and no move."""
-    if not (is_number(result := log.value) and found.family):
-        return False
-    root, same = found.calls[0], (result, -result)
-    code = log.called[root].code
-    if code is solve.__code__ or (log.called[root] in found.family and is_ours(code)):
-        return True
-    exits = [(call, event) for call, event in log.exits.items() if found.owners[call] >= 0]
-    own = [numbers_in(e.returned) for call, e in exits if call == root]
-    below = [numbers_in(e.returned) for call, e in exits if found.parents[found.owners[call]] == 0]
-    moves = start.moves if start is not None else range(9)
-    if result not in moves and result - 1 not in moves:
-        return any(value in same for numbers in own + below for value in numbers.values())
-    # Values are negated as often as not, so only a 0 that every child gave is beyond doubt.
-    is_own = log.called[root] in found.family and any(it.get(BARE) in same for it in own)
-    return is_own and all(numbers.get(BARE) == 0 == result for numbers in below)

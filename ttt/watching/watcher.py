@@ -25,6 +25,13 @@ LOOP = "Look for an endless loop."
 Variables = dict[str, Any]
 
 
+class Overrun(TooBig):
+    """The watcher stopped the search."""
+
+    def __str__(self) -> str:
+        return f"stopped at the limit of {self.args[0]}"
+
+
 @dataclass(eq=False, slots=True)
 class Function:
     code: CodeType
@@ -85,7 +92,7 @@ class Watcher:
         del self._guard, self._copies, self._alike  # or the log would wait for the collector
         if isinstance(self.error, Stalled):
             limit = f"{self.error.seconds} seconds without a new node. {LOOP}"
-            self.error = self._too_big(limit).with_traceback(self.error.__traceback__)
+            self.error = Overrun(limit).with_traceback(self.error.__traceback__)
 
     def boards_given(self, call: int) -> list[Any]:
         """Whatever looked like a board as `call` began."""
@@ -98,9 +105,6 @@ class Watcher:
 
     def _progress(self) -> int:
         return len(self.called) + len(self.events)
-
-    def _too_big(self, limit: str) -> TooBig:
-        return TooBig(f"The search stopped at the limit of {limit}")
 
     def _on_call(self, frame: FrameType, event: str, arg: object) -> object:
         function = self.functions.get(id(frame.f_code)) or self._meet(frame)
@@ -164,7 +168,7 @@ class Watcher:
 
     def _log(self, kind: Any, frame: FrameType, *result: Any) -> Event:
         if len(self.events) >= MOST_EVENTS:
-            self._guard.stop(self._too_big(f"{MOST_EVENTS:,} steps. {LOOP}"))
+            self._guard.stop(Overrun(f"{MOST_EVENTS:,} steps. {LOOP}"))
         level, function = len(self._stack), self.called[self._stack[-1]]
         variables = self._variables(frame, function)
         if not self._safe.issuperset(map(type, variables.values())):
@@ -210,10 +214,10 @@ class Watcher:
             self._clock.show(f"{self._nodes:,} nodes of at most {self.max_nodes:,}")
         if self._nodes > self.max_nodes:
             advice = "Try a position with fewer empty squares, or pass a larger max_nodes."
-            self._guard.stop(self._too_big(f"{self.max_nodes:,} nodes. {advice}"))
+            self._guard.stop(Overrun(f"{self.max_nodes:,} nodes. {advice}"))
         if len(self._stack) > DEEPEST:
             advice = "Check that each call plays a move, and returns when the game is over."
-            self._guard.stop(self._too_big(f"{DEEPEST} calls deep. {advice}"))
+            self._guard.stop(Overrun(f"{DEEPEST} calls deep. {advice}"))
 
 
 def _functions_near(frame: FrameType) -> list[CodeType]:
