@@ -100,7 +100,7 @@ def cut_notes(node: Node, giver: str) -> list[Note]:
     sign, end = "≥β" if node.maximises else "≤α"
     limit = number(node.cut.limit)
     text = f"{number(node.value)} {sign} {limit}"
-    notes = [Note(text, "cut", bold=True, key=Key(text, "value against bound", "cut"))]
+    notes = [Note(text, "cut", bold=True, key=Key(text, "value against α or β", "cut"))]
     source = f"{limit if node.alpha is None else end} from {giver}"
     return notes + [Note(source, "cut")] * bool(giver)
 

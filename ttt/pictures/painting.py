@@ -59,7 +59,7 @@ class Painting:
         self.places: dict[Node, Point] = {}
         self.keys: dict[str, Key] = {}  # by meaning
         self._stems: dict[Node, list[Point]] = {}  # from under a node's words to the gap below
-        self._tags: dict[Node, str] = {}  # the ancestors that gave a bound
+        self._tags: dict[Node, str] = {}  # the ancestors that set an α or β
 
     def is_showing(self, spot: Spot) -> bool:
         moment, node = self.moment, spot.hidden[0] if spot.hidden else spot.node
@@ -276,11 +276,11 @@ class Painting:
             if node is now:
                 frame = box(x - width / 2 - 4, top - 2, width + 8, height + 4)
                 self.scene.add(Outline(frame, "cut", 2))
-                self._explain(Key("□", "gave this cut's bound", "cut"))
+                self._explain(Key("□", "set this cut's α or β", "cut"))
             if not self.scale.lettered:
                 self.scene.add(Outline(rounded(x - width / 2 - 12, top, 13, 13), "none", 0, "cut"))
                 self.scene.add(Label((x - width / 2 - 5.5, top + 6.5), letter, 9, "paper", True))
-                self._explain(Key("A", "gave a bound", "cut"))
+                self._explain(Key("A", "set an α or β", "cut"))
 
 
 def _brief(total: int) -> str:
