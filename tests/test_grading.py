@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -226,6 +227,10 @@ def test_a_folder_as_a_platform_exports_it(tmp_path, capsys):
     for name, (total, words) in expected.items():
         assert rows[name]["total"] == total and words in rows[name]["problem"]
     assert "notes.pdf" in summary and "<b>" not in summary and "1 × not attempted" in summary
+    for name, missed, total in re.findall(r"<tr><td>([^<]+)<td>(\d+) of (\d+)", summary):
+        points = [row[name] for row in rows.values() if row[name]]
+        assert (int(missed), int(total)) == (points.count("0"), len(points))
+    assert summary.count("<tr><td>") >= len(key.exercises)
 
     assert main(["grade", str(folder), "--out", str(out)]) == 1
     assert "already there" in capsys.readouterr().err and rows_in(out) == rows
