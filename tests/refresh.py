@@ -30,6 +30,8 @@ def tidy(notebook: nbformat.NotebookNode) -> None:
         cell.metadata = {key: cell.metadata[key] for key in ("tags",) if key in cell.metadata}
         if folded:
             cell.metadata["jupyter"] = {"source_hidden": True}
+        if "outputs" in cell:  # a slow run leaves an empty output where its progress was shown
+            cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET_VIEW, None)
 
