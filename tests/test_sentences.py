@@ -101,3 +101,11 @@ def test_which_scores_are_a_sides_wins():
         return max([always_max(board.play(move)) for move in board.moves], default=board.score)
 
     assert "Its low scores are wins for O" in repr(check_search(always_max, board=LATE))
+
+
+def test_of_two_wins_scored_alike_the_wrong_one_is_blamed():
+    def generous(board):
+        values = [generous(board.play(move)) for move in board.moves]
+        return styles.PICK[board.turn](values, default=abs(board.score))
+
+    assert check_search(generous, board=LATE).evidence[0].board.winner == "O"

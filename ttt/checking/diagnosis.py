@@ -87,14 +87,14 @@ def _against_the_scale(recording: Recording, all_recorded: list[Recording]) -> I
         others = [e for e in found if own.score and sign_of(e.score) != sign_of(own.score)]
         others.sort(key=lambda other: not _is_in_order(own, other, view))
         rivals = {sign_of(other.score): other for other in others}
-        if all(_is_in_order(own, other, view) for other in rivals.values()):
+        draw = rivals.get(0)  # of two wins that are at odds, it tells which one is wrong
+        if all(_is_in_order(own, other, view) for other in ([draw] if draw else rivals.values())):
             continue
         fact = f"There {ending(node.board)}, and it returns {number(own.value)}." + "".join(
             f" Where {ending(found[e].board)}, as on {show(found[e].board)!r}, "
             f"it returns {number(e.value)}."
             for e in rivals.values()
         )
-        draw = rivals.get(0)
         is_called_drawn = draw and draw.value == own.value and _line(found[draw]) == _line(node)
         if convention.negates and fitting_views(found, [v for v in VIEWS if not v.negates]):
             fact += " Its callers negate each value, so that counts the win for the loser."
