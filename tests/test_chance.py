@@ -65,3 +65,7 @@ def test_bad_odds(branches, odds, words):
 def test_tools_for_two_players_refuse_chance(tool, start):
     with pytest.raises(ValueError, match="chance"):
         tool(start)
+
+
+def test_the_greedy_player_takes_no_roll_for_a_reply():
+    assert ttt.greedy_player(Tree([Chance([-1, 5]), [0, 0]])) == 0

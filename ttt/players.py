@@ -57,7 +57,8 @@ def greedy_player(board: Position) -> Move:
     def outlook(move: Move) -> list[float]:
         """The wins and losses within reach, worst first: fewer losses compare as better."""
         child, sign = board.play(move), SIGN[board.turn]
-        after = [child] if child.is_over else [child.play(reply) for reply in child.moves]
+        replies = [] if child.is_over or child.turn == CHANCE else child.moves
+        after = [child.play(reply) for reply in replies] or [child]
         return [*sorted(sign * end.score for end in after if end.is_over and end.score), 0]
 
     return max(board.moves, key=outlook)
