@@ -168,7 +168,6 @@ if __name__ == "__main__":
     files = parser.parse_args().files
     if absent := [str(file) for file in files if not file.is_file()]:
         parser.error(f"no such file: {', '.join(absent)}")
-    steppers()
     searches()
     for file in files:
         connect_four(file)
@@ -178,4 +177,5 @@ if __name__ == "__main__":
     else:
         print("The browser was not measured: chromium is not on the PATH.")
     giving_up()
+    steppers()  # last, because they stay in memory and would slow every other measure
     sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)
