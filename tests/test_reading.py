@@ -217,3 +217,15 @@ def test_a_search_that_leaves_moves_out_is_not_called_exact():
     for node in trace(narrow, Board("X...O....")).tree:
         true = oracle.sign(oracle.value(node.board.cells, node.board.turn))
         assert not node.exact or node.value == true
+
+
+def test_a_score_that_could_be_a_square_is_not_given_up_for_a_depth():
+    def search(board, depth):
+        results = [search(board.play(move), depth + 1) for move in board.moves]
+        return styles.PICK[board.turn](results, default=(board.score, depth))
+
+    def player(board):
+        return min(board.moves, key=lambda move: search(board.play(move), 1))
+
+    for node in trace(player, Board("..XOXXOXO")).tree[1:]:
+        assert node.value in (None, minimax(node.board))
