@@ -4,7 +4,7 @@ import dis
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import islice
-from math import inf, isclose
+from math import inf
 from traceback import walk_tb
 from typing import Any
 
@@ -15,6 +15,7 @@ from ..running.limits import Clock
 from ..watching.snapshots import plain
 from ..watching.watcher import Watcher
 from ..watching.wording import is_number
+from .cases import is_same
 from .lines import may_be_none, missing_return
 from .memory import Memory
 from .recordings import MOST_NODES
@@ -174,7 +175,7 @@ def _miscount(answer: Any, target: Any) -> str:
 def _same(answer: Any, target: Any) -> bool:
     answer, target = plain(answer), plain(target)
     if is_number(answer) and is_number(target):
-        return isclose(answer, target, abs_tol=1e-9)
+        return is_same(answer, target)
     if isinstance(answer, list | tuple | range) and isinstance(target, list | tuple):
         return len(answer) == len(target) and all(map(_same, answer, target))
     if isinstance(answer, dict) and isinstance(target, dict):
