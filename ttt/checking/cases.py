@@ -46,7 +46,7 @@ class Game:
 
     def __init__(self, starts: list[Position]) -> None:
         self._known: dict[Hashable, Case] = {}
-        self._room, self.counts_haste = MOST_POSITIONS, has_usual_rules(starts[0])
+        self._room, self.has_usual_rules = MOST_POSITIONS, has_usual_rules(starts[0])
         self.starts: list[Case] = []
         try:
             self.starts = [self.case(start) for start in starts]
@@ -66,12 +66,12 @@ class Game:
         if (room := self._room) <= 0:
             raise TooBig("too many positions")
         self._room, case = room - 1, Case(board)
-        if not self.counts_haste:
+        if not self.has_usual_rules:
             require_rules(board)
         for move in board.moves:
-            child = board.play(move) if self.counts_haste else checked_play(board, move)
+            child = board.play(move) if self.has_usual_rules else checked_play(board, move)
             case.children[move] = self.case(child)
-        _back_up(case, self.counts_haste)
+        _back_up(case, self.has_usual_rules)
         self._known[key] = case
         return case
 

@@ -104,7 +104,9 @@ class Marks:
             return move not in case.best_moves() and move in case.right_moves()
 
         return [
-            case for case in self.asked if case.value and self.game.counts_haste and is_slow(case)
+            case
+            for case in self.asked
+            if case.value and self.game.has_usual_rules and is_slow(case)
         ]
 
 
