@@ -21,6 +21,7 @@ dependencies:
   - notebook>=7.2
   - pypdf>=4.2
   - pytest>=8.2
+  - pytest-xdist>=3.8
   - pip
   - pip:
       - playwright>=1.45

@@ -11,9 +11,9 @@ matplotlib.use("agg")  # lessons make figures; no window may open
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def lab(tmp_path_factory):
-    """One server and one browser, for the browser tests of a file."""
+    """One server and one browser, for all of the browser tests."""
     from lab import running_lab
 
     with running_lab(tmp_path_factory.mktemp("lab")) as lab:

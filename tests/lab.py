@@ -27,6 +27,8 @@ KERNEL_IS_IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
     return kernel?.status === "idle" && kernel.connectionStatus === "connected";
 }"""
+CLOSE_ALL = "() => [...jupyterapp.shell.widgets('main')].forEach(panel => panel.dispose())"
+IN_SCRATCH = "() => window.jupyterapp?.shell.currentWidget?.context?.path.startsWith('scratch-')"
 SET_FIRST_CELL = """code =>
     jupyterapp.shell.currentWidget.model.cells.get(0).sharedModel.setSource(code)"""
 EXECUTE = """async code => { await jupyterapp.shell.currentWidget.sessionContext.session.kernel
@@ -45,13 +47,20 @@ class Lab:
     def open(self, name: str, notebook_7: bool = False) -> None:
         """Open a notebook as the only one, after ending the last one's kernel."""
         self.page.evaluate("async () => window.jupyterapp?.serviceManager.sessions.shutdownAll()")
-        place = "notebooks" if notebook_7 else f"lab/workspaces/{secrets.token_hex(4)}/tree"
-        self.page.goto(f"{self.address}/{place}/{name}?token={self.token}")
+        if not notebook_7 and self.page.url.startswith(f"{self.address}/lab"):
+            self.page.evaluate(CLOSE_ALL)  # loading the page again would take seconds
+            self.command("docmanager:open", path=name)
+        else:
+            place = "notebooks" if notebook_7 else f"lab/workspaces/{secrets.token_hex(4)}/tree"
+            self.page.goto(f"{self.address}/{place}/{name}?token={self.token}")
+        self.wait_for_the_kernel()
+
+    def wait_for_the_kernel(self) -> None:
         self.page.wait_for_function(KERNEL_IS_IDLE)
 
     def run_all(self) -> None:
         self.command("notebook:run-all-cells")
-        self.page.wait_for_function(KERNEL_IS_IDLE)
+        self.wait_for_the_kernel()
 
     def run_code(self, code: str, notebook_7: bool = False) -> str:
         """Run `code`, which shows a widget, in a new notebook. Returns its name."""
@@ -67,7 +76,10 @@ class Lab:
         return name
 
     def run_instead(self, code: str) -> None:
-        """Replace the first cell, which is much quicker than starting another kernel."""
+        """Replace the cell of `run_code`, which is much quicker than starting another kernel."""
+        if not self.page.evaluate(IN_SCRATCH):
+            self.run_code(code)
+            return
         self.page.evaluate(SET_FIRST_CELL, code)
         self.command("notebook:clear-all-cell-outputs")
         self.run_all()

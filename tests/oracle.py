@@ -15,6 +15,7 @@ def winner(cells, cols=3, k=3):
     return None
 
 
+@cache
 def successors(cells, turn, cols=3, k=3, falls=False):
     """From each legal move to the cells after it."""
     if winner(cells, cols, k):

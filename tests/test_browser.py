@@ -2,26 +2,45 @@
 
 import re
 
-import nbformat
 import pytest
 from browser import expect
 from refresh import LESSONS
 
+from ttt.classroom.statements import needed_for, read_cells, statements_in
 
-def test_the_course_opens_on_a_readable_first_lesson(lab):
-    lab.page.goto(f"{lab.address}/?token={lab.token}")
-    expect(lab.page.get_by_role("heading", name="00 · Start here")).to_be_visible()
-    expect(lab.page.locator(".jp-OutputArea-output img")).to_have_count(0)  # no answers yet
-    assert "model not found" not in lab.page.content()
+WIDGET = re.compile(r"(play|step|practice|explore)\(")
+FAULTS = "[data-mime-type$='stderr'], .ttt-fault"
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_every_lesson_runs_and_every_widget_appears(lab, path):
-    code = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    widgets = len(re.findall(r"^(play|step|practice|explore)\(", "\n".join(code), re.MULTILINE))
-    lab.open(path.name)
-    lab.command("notebook:clear-all-cell-outputs")
+def test_the_course_opens_on_a_first_lesson_that_runs(lab):
+    page, code = lab.page, [cell.text for cell in read_cells(LESSONS[0]) if cell.is_code]
+    page.goto(f"{lab.address}/?token={lab.token}")
+    expect(page.get_by_role("heading", name="00 · Start here")).to_be_visible()
+    expect(page.locator(".jp-OutputArea-output img")).to_have_count(0)  # no answers yet
+    assert "model not found" not in page.content()
+    lab.wait_for_the_kernel()
     lab.run_all()
-    expect(lab.page.locator(".jp-CodeCell .jp-InputPrompt").last).to_have_text(f"[{len(code)}]:")
-    expect(lab.page.locator(".ttt .ttt-say")).to_have_count(widgets)
-    expect(lab.page.locator("[data-mime-type$='stderr'], .ttt-fault")).to_have_count(0)
+    expect(page.locator(".jp-CodeCell .jp-InputPrompt").last).to_have_text(f"[{len(code)}]:")
+    expect(page.locator(".ttt .ttt-say")).to_have_count(2)
+    expect(page.locator(FAULTS)).to_have_count(0)
+
+
+def widgets_in(path):
+    """A lesson's widgets, and code that shows them. nbval runs the rest, but sees no widget."""
+    statements = statements_in(read_cells(path))
+    widgets = [statement for statement in statements if WIDGET.match(statement.text)]
+    needed = needed_for({name for widget in widgets for name in widget.reads}, statements)
+    lines = [
+        f"display({statement.text})" if statement in widgets else statement.text
+        for statement in statements
+        if statement in widgets or statement in needed
+    ]
+    return len(widgets), "\n".join(["%reset -f", *lines])
+
+
+@pytest.mark.parametrize("path", LESSONS[2:], ids=lambda path: path.stem)  # 01 has no widget
+def test_every_widget_of_a_lesson_appears(lab, path):
+    total, code = widgets_in(path)
+    lab.run_instead(code)
+    expect(lab.page.locator(".ttt .ttt-say")).to_have_count(total)
+    expect(lab.page.locator(FAULTS)).to_have_count(0)

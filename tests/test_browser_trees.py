@@ -3,16 +3,10 @@
 import re
 from xml.etree import ElementTree
 
-import pytest
 from browser import button, expect
 from games import ShoutingNim
 
 from ttt import minimax, step
-
-
-@pytest.fixture(scope="module", autouse=True)
-def notebook(lab):
-    lab.run_code("from ttt import *\nexplore(Board())")
 
 
 def test_stepping_through_a_function_typed_into_a_cell(lab):

@@ -15,7 +15,7 @@ BEFORE = "parts => parts.map(part => getComputedStyle(part, '::before').content)
 
 @pytest.fixture(scope="module")
 def lab(lab):
-    lab.run_code(f"{SET_UP}\nplay()")
+    lab.run_instead(f"{SET_UP}\nplay()")
     return lab
 
 

@@ -5,6 +5,7 @@ from math import inf
 import oracle
 import pytest
 import solvers
+from late import only_late_positions
 
 import ttt
 from ttt import Board, check_answer, check_function, check_player, check_search
@@ -13,14 +14,16 @@ from ttt import Board, check_answer, check_function, check_player, check_search
 @pytest.mark.parametrize("name", solvers.RIGHT)
 def test_no_right_solver_fails(name):
     check, solver = solvers.RIGHT[name]
-    report = check(solver)
+    with only_late_positions(6):
+        report = check(solver)
     assert report.ok and not report.wrong, report
 
 
 @pytest.mark.parametrize("name", solvers.WRONG)
 def test_no_wrong_solver_passes_and_the_cause_is_named(name):
     check, solver, mistake = solvers.WRONG[name]
-    report = check(solver)
+    with only_late_positions(9 if name in ("bounds cached", "wrong once") else 6):
+        report = check(solver)
     assert not report.ok and report.mistake == mistake, report
     assert [b.empties for b in report.wrong] == sorted(b.empties for b in report.wrong)
     assert report.pictures[0][0] in report.wrong and report.pictures[0][0].cells in repr(report)
@@ -72,7 +75,8 @@ def fresh_windows(board):
     ],
 )
 def test_pruning_is_judged_whatever_the_move_order(check, solver, cause):
-    report = check(solver, pruning=True)
+    with only_late_positions(6):
+        report = check(solver, pruning=True)
     assert not report.wrong and report.ok == (cause is None) == (not report.wasteful), report
     assert (cause or "misses no cut-off") in repr(report)
 

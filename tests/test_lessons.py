@@ -5,17 +5,15 @@ import re
 from functools import cache
 from math import inf
 from types import SimpleNamespace
-from unittest.mock import patch
 
 import nbformat
 import pytest
+from late import only_late_positions
 from matplotlib import pyplot
 from refresh import LESSONS, WIDGET_VIEW
 
 import ttt
-from ttt import Board, all_boards, alphabeta, best_move, count, minimax
-from ttt.checking import checker
-from ttt.checking.cases import Game
+from ttt import Board, alphabeta, best_move, count, minimax
 from ttt.position import SIGN
 
 EARLIER, LATER = LESSONS[:9], LESSONS[9:]  # the later ones are in test_later_lessons.py
@@ -193,12 +191,6 @@ def attempt(cell, answer, namespace):
     return eval(ast.unparse(ast.parse(cell.source).body[-1]), namespace)
 
 
-@cache
-def late_positions(first):
-    """A slip shows in these too, and the openings take most of a check's time."""
-    return Game([board for board in all_boards(first) if board.empties <= 5])
-
-
 def solution_in(folded):
     assert re.findall("<details><summary>(.*?)</summary>", folded.source) == ["Hint", "Solution"]
     return re.search("```python\n(.*?)```", folded.source, re.DOTALL)[1]
@@ -211,12 +203,14 @@ def work_exercises(path, slips):
     for place, cell in enumerate(cells[: last + 1]):
         if is_exercise(cell):
             name, solution = cell.id.removeprefix("exercise-"), solution_in(cells[place + 1])
-            stub, right = (attempt(cell, answer, namespace) for answer in ("", solution))
+            right = attempt(cell, solution, namespace)
+            with only_late_positions(5):
+                stub = attempt(cell, "", namespace)
             assert stub.verdict == ("wrong" if "bug" in path.name else "not attempted yet"), name
             assert right.ok and slips[name], (name, right)
             for old, new, words in slips[name]:
                 assert old in solution, (name, old)
-                with patch.object(checker, "tic_tac_toe", late_positions):
+                with only_late_positions(5):
                     slip = attempt(cell, solution.replace(old, new), namespace)
                 assert not slip.ok and words in repr(slip), (name, new, slip)
         if cell.cell_type == "code":
