@@ -11,10 +11,11 @@ from ..pictures.trees import TreePicture
 from ..position import CHANCE, Position, require_hashable_moves, require_position
 from ..running.limits import Clock, TooBig
 from ..search import expectimax
-from ..solver import solve
-from ..solver.games import has_usual_rules
+from ..solver import has_usual_rules, solve
 from ..watching.node import Node, Path
+from ..watching.values import sign_of
 from ..watching.wording import number
+from .luck import Timed, until_chance
 from .panel import checkbox, row
 from .tree_panel import HEIGHT, TreePanel, way_html
 
@@ -113,23 +114,8 @@ class Explorer(TreePanel):
 def _value(board: Any, seconds: float) -> float | None:
     """The score after best play, or where chance moves the expected score, if time allows."""
     with suppress(TooBig, RecursionError):
-        with suppress(ValueError):  # solve refuses chance
+        with until_chance():
             value = solve(board, seconds)
-            return (value > 0) - (value < 0) if has_usual_rules(board) else value
-        return expectimax(_Timed(board, Clock(seconds, "solving")))
+            return sign_of(value) if has_usual_rules(board) else value
+        return expectimax(Timed(board, Clock(seconds, "solving")))
     return None
-
-
-class _Timed:
-    """A position that refuses to be played on once the time is up."""
-
-    def __init__(self, position: Position, clock: Clock) -> None:
-        self._position, self._clock = position, clock
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._position, name)
-
-    def play(self, move: object) -> "_Timed":
-        if self._clock.is_up():
-            raise TooBig("the time is up")
-        return _Timed(self._position.play(move), self._clock)
