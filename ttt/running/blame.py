@@ -2,13 +2,11 @@
 
 import ast
 import linecache
-import sys
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from traceback import walk_tb
 from types import CodeType
-from typing import Any, Literal
+from typing import Literal
 
 from .limits import Refused, Stalled
 
@@ -36,21 +34,6 @@ def is_standard(code: CodeType) -> bool:
 def quote_line(code: CodeType, line: int) -> str:
     text = linecache.getline(code.co_filename, line).strip()
     return f"line {line}, in {code.co_name}" + (f": {text}" if text else "")
-
-
-def name_of(function: Any) -> str:
-    """What the learner would type to mean this function."""
-    if getattr(function, "__name__", "").isidentifier():
-        return str(function.__name__)
-    for name, thing in vars(sys.modules["__main__"]).items():
-        if thing is function and not name.startswith("_"):
-            return name
-    with suppress(AttributeError, SyntaxError):
-        code = function.__code__
-        for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
-            if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno:
-                return ast.unparse(node)
-    return "your_function"
 
 
 def place_of(error: BaseException) -> str:

@@ -17,7 +17,7 @@ from ..position import (
     require_hashable_moves,
     require_position,
 )
-from ..running.blame import blame, name_of
+from ..running.blame import blame
 from ..running.guard import Guard
 from ..running.limits import Clock, Stalled, TooBig
 from ..search import expectimax
@@ -60,9 +60,8 @@ class Match:
         self.fault = ""  # why the game cannot go on
         self.printed = ""  # by the opponent and the game, since the person's last move
         self.has_chance = False  # until it is met, in play or in a search
-        self._given, self._name = opponent, name_of(opponent)
-        home = getattr(unwrap(opponent), "__globals__", {})
-        self._home = home if home.get(self._name) is opponent else {}
+        self._given, self._home = opponent, getattr(unwrap(opponent), "__globals__", {})
+        self._name = _name_in(self._home, opponent)  # under which it may be defined again
         self.run(lambda: _require_playable(start))
         self.reply()
 
@@ -215,6 +214,12 @@ class Match:
         self.has_chance = True
         move, self.method = think_with_luck(self.board, self.seconds)
         return move
+
+
+def _name_in(home: dict[str, object], function: object) -> str:
+    names = [name for name, thing in home.items() if thing is function and name[0] != "_"]
+    own = getattr(function, "__name__", "")
+    return own if home.get(own) is function else "".join(names[:1])
 
 
 def _require_playable(position: Any) -> Any:
