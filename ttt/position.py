@@ -180,6 +180,11 @@ def marks_fall(position: object) -> bool:
     return getattr(position, "falls", False) is True
 
 
+def is_lettered(position: object) -> bool:
+    """Whether it is drawn as a textbook does: a triangle with its `name`, or a leaf's score."""
+    return getattr(position, "lettered", False) is True
+
+
 def full_lines(position: OnGrid | Grid) -> list[Sequence[int]]:
     """Those of the game's `lines` that one side has filled."""
     lines, cells = getattr(position, "lines", ()), position.cells

@@ -62,7 +62,7 @@ class Tree:
     _odds: tuple[float, ...]
     _name: str
     _hash: int
-    lettered = True  # pictures show a triangle with the node's `name`, or a leaf's score
+    lettered = True
 
     def __init__(self, branches: Any, turn: str = "X") -> None:
         names = ("".join(n) for size in count(1) for n in product(LETTERS, repeat=size))

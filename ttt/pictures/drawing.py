@@ -12,12 +12,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Patch, Polygon
 from PIL import Image
 
-from ..position import is_grid, require_position
+from ..position import is_grid, is_lettered, require_position
 from ..running.limits import TooBig
 from ..watching.graphs import game_tree
 from ..watching.snapshots import as_position
 from ..watching.tracing import Trace
-from .glyphs import boards_scene, is_lettered
+from .glyphs import boards_scene
 from .scene import COLOURS, Label, Ring, Scene, Target
 from .trees import TreePicture
 from .whole import whole_scene

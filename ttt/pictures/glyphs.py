@@ -3,14 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..position import CHANCE, OnGrid, full_lines, is_grid, marks_fall
+from ..position import CHANCE, OnGrid, full_lines, is_grid, is_lettered, marks_fall
 from ..watching.wording import number, shorten
 from .captions import Captions
 from .scene import Label, Outline, Ring, Scene, box, rounded
-
-
-def is_lettered(position: object) -> bool:
-    return bool(getattr(position, "lettered", False))
 
 
 def glyph_size(position: Any, cell: float, captions: Captions) -> tuple[float, float]:

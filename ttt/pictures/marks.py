@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import inf, isclose
 from typing import NamedTuple
 
-from ..position import CHANCE, SIGN, Grid, is_grid
+from ..position import CHANCE, SIGN, Grid, is_grid, is_lettered
 from ..watching.node import Node
 from ..watching.steps import Step
 from ..watching.tracing import Trace
@@ -62,7 +62,7 @@ def value_notes(node: Node, moment: Moment) -> list[Note]:
         return [Note(node.bound + text, size=12, bold=True, key=key)]
     if not node.exact or node.value is None:
         return [Note(f"({text})", size=12, key=Key("( )", "only what the call returned"))]
-    if getattr(node.board, "lettered", False) and node.board and node.board.is_over:
+    if is_lettered(node.board) and node.board and node.board.is_over:
         return [Note(text, size=12, bold=True)] * (node.value != node.board.score)
     limit = Note("limit", "faint", key=Key("limit", "stopped at the depth limit", "faint"))
     return [Note(text, size=12, bold=True), *[limit] * node.limited]
@@ -110,7 +110,7 @@ def edge_notes(board: object, move: object) -> list[Note]:
     if board is None or move is None:
         return []
     has_names = getattr(type(board), "move_name", Grid.move_name) is not Grid.move_name
-    is_shown = getattr(board, "lettered", False) or (is_grid(board) and not has_names)
+    is_shown = is_lettered(board) or (is_grid(board) and not has_names)
     notes = [] if is_shown else [Note(move_name(board, move), "faint")]
     odds = getattr(board, "odds", {}).get(move) if getattr(board, "turn", "") == CHANCE else None
     if is_number(odds):

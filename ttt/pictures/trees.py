@@ -3,10 +3,10 @@
 from functools import cached_property
 from typing import Any
 
-from ..position import Move, is_grid
+from ..position import Move, is_grid, is_lettered
 from ..watching.node import Node, Path
 from .captions import Captions
-from .glyphs import glyph_size, is_lettered
+from .glyphs import glyph_size
 from .layout import Layout, Spot, by_level
 from .marks import Moment, edge_notes, main_line, window_notes
 from .painting import LINE, MARGIN, Painting, Scale

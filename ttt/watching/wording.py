@@ -4,7 +4,7 @@ from math import inf
 from numbers import Real
 from typing import Any, TypeGuard
 
-from ..position import Move, is_grid, marks_fall
+from ..position import Move, is_grid, is_lettered, marks_fall
 
 
 def is_number(value: object) -> TypeGuard[float]:
@@ -23,7 +23,7 @@ def show(value: Any) -> str:
     """A variable's value, short enough for one line."""
     if is_grid(value) and not marks_fall(value):
         return value.cells
-    if getattr(value, "lettered", False):
+    if is_lettered(value):
         return str(value.name or f"leaf {number(value.score)}")
     if isinstance(value, list) and value and all(_is_mark(item) for item in value):
         return shorten("[" + "".join(item.strip() or "." for item in value) + "]", 40)

@@ -8,7 +8,7 @@ from ..pictures.marks import Moment
 from ..pictures.scene import Scene
 from ..pictures.subject import Subject
 from ..pictures.trees import TreePicture
-from ..position import CHANCE, Position, require_hashable_moves, require_position
+from ..position import CHANCE, Position, is_lettered, require_hashable_moves, require_position
 from ..running.limits import Clock, TooBig
 from ..search import expectimax
 from ..solver import has_usual_rules, solve
@@ -78,7 +78,7 @@ class Explorer(TreePanel):
         node, total = self.current, len(self.current.children)
         board: Any = node.board
         if board.is_over:
-            result = "" if getattr(board, "lettered", False) else f" ({status(board)})"
+            result = "" if is_lettered(board) else f" ({status(board)})"
             return f"This is a leaf{result}, and its score is {number(board.score)}."
         kind = "outcome" if board.turn == CHANCE else "move"
         text = f"{status(board).capitalize()}, with {total} {kind}{'s' * (total != 1)}."

@@ -10,7 +10,7 @@ import ipywidgets as w
 
 from ..checking.rules import checked_play
 from ..pictures.drawing import scene_of
-from ..position import SIGN, Move, OnGrid, full_lines, is_grid, marks_fall
+from ..position import SIGN, Move, OnGrid, full_lines, is_grid, is_lettered, marks_fall
 from ..watching.wording import move_name
 from .match import Match
 from .panel import Panel, row
@@ -129,7 +129,7 @@ def places_of(board: Any) -> dict[int, Move]:
 def position_html(board: Any) -> str:
     """The game's own text for a position, unless a picture says more."""
     text = str(board)
-    if is_grid(board) or getattr(board, "lettered", False) or text == object.__repr__(board):
+    if is_grid(board) or is_lettered(board) or text == object.__repr__(board):
         return scene_of(board, width=WIDTH).svg()
     return f'<pre class="ttt-position">{escape(text)}</pre>'
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets as w
 
+from ..position import is_lettered
 from ..watching.node import Node
 from ..watching.wording import move_name, show
 from .panel import HIDDEN, Panel
@@ -37,7 +38,7 @@ def way_html(heading: str, node: Node, order: dict[Node, int], hint: str) -> str
 
 
 def _name(node: Node) -> str:
-    if getattr(node.board, "lettered", False):
+    if is_lettered(node.board):
         return show(node.board)
     if not node.parent:
         return "root"
