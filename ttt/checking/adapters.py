@@ -23,6 +23,7 @@ def other_board(exam: Exam) -> Advice | None:
     small = [case for case in exam.game.cases if case.left <= 4 and case.children]
     for plays in dict.fromkeys(case.board.turn for case in exam.wrong()) if small else ():
         cases = spread([case for case in small if case.board.turn == plays], TRIED)
+        cases.sort(key=exam.is_right)  # a wrong guess then fails at once
         if not (is_grid(cases[0].board) and hasattr(cases[0].board, "with_cells")):
             return None
         with Guard() as guard:
@@ -54,7 +55,7 @@ def _try(
 ) -> tuple[bool, BaseException | None]:
     marks = Marks(exam.game, exam.wants_move)
     exam.memory.forget()
-    for case in sorted(cases, key=exam.is_right):
+    for case in cases:
         answer, error = guard.call(partial(exam.function, written(case.board)), TRIAL_SECONDS)
         marks.enter(case, answer)
         if not marks.is_right(case):
