@@ -207,7 +207,7 @@ def test_the_command(tmp_path, monkeypatch, capsys):
         "é (1)/good.py": "from ttt import best_move as player\nwhile True: input()",
         "typo.py": "def player(:",
         "quits.py": "from os import _exit\n_exit(0)",
-        "misnamed.py": "def mine(board): return 0",
+        "misnamed.PY": "def mine(board): return 0",
         ".ipynb_checkpoints/old.py": "",
         "notes.txt": "",
     }
@@ -220,7 +220,7 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     rows = csv.DictReader(Path("tournament.csv").read_text("utf-8-sig").splitlines())
     faults = {row["name"]: row["first forfeit"] for row in rows}
     assert len(faults) == 7 and not faults["é (1)/good.py"] and "line 1" in faults["typo.py"]
-    assert "defines no player" in faults["misnamed.py"] and "exit code" in faults["quits.py"]
+    assert "defines no player" in faults["misnamed.PY"] and "exit code" in faults["quits.py"]
     assert command.run(arguments) == 1 and "already there" in capsys.readouterr().err
 
 

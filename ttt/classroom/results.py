@@ -13,6 +13,7 @@ from typing import Any
 from ..pictures.glyphs import boards_scene
 from ..position import Move, Position, whole_number
 from ..watching.wording import move_name
+from .files import require_free
 
 HEADINGS = ("place", "name", "points", "won", "drawn", "lost", "forfeited", "first forfeit")
 NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # a name may hold dollar signs
@@ -154,13 +155,6 @@ class Tournament:
 
     def _repr_html_(self) -> str:
         return f"<p>{escape(self.summary)}</p>{self.standings._repr_html_()}"
-
-
-def require_free(file: Path) -> None:
-    if file.exists():
-        raise FileExistsError(f"{file} is already there: choose another name, or delete it")
-    if not file.parent.is_dir():
-        raise FileNotFoundError(f"there is no folder {file.parent}")
 
 
 def _no_formula(cell: Any) -> Any:

@@ -11,8 +11,8 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from ..pictures.drawing import paint
+from .files import require_free
 from .questions import problem_kind
-from .results import require_free
 from .worksheet import Problem
 
 MOST_PROBLEMS = 100

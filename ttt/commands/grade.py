@@ -11,11 +11,11 @@ from tqdm import tqdm
 
 from ..classroom import feedback
 from ..classroom.exercises import Key
+from ..classroom.files import files_in, hand_ins_among
 from ..classroom.lessons import lesson_files
 from ..classroom.statements import read_cells, statements_in
 from ..classroom.workers import Paper, mark_all
 
-CLUTTER = ("__MACOSX", "__pycache__")
 OLDER = "If it was set from another notebook or edition, give that as --key."
 
 
@@ -44,10 +44,8 @@ def _grade(folder: Path, key: Path | None, out: Path) -> int:
     for name in (feedback.MARKS, feedback.SUMMARY, feedback.PAGES):
         if (out / name).exists():
             raise ValueError(f"{out / name} is already there. Choose another --out.")
-    files = [f for f in _files_in(folder) if not (key and f.resolve() == key.resolve())]
-    hand_ins = [file for file in files if file.suffix.lower() in (".ipynb", ".py")]
-    if not hand_ins:
-        raise ValueError(f"{folder} is not a folder with .ipynb or .py files in it")
+    files = [f for f in files_in(folder) if not (key and f.resolve() == key.resolve())]
+    hand_ins = hand_ins_among(files, folder)
     keys = [_key(file) for file in ([key] if key else lesson_files()[:-1])]
     if key:
         _try_solutions(keys[0])
@@ -69,12 +67,6 @@ def _grade(folder: Path, key: Path | None, out: Path) -> int:
     print(f"Hand-ins: {len(done)} of {len(papers)} done, {flagged} flagged.", end=" ")
     print(f"Other files: {len(strays)}. See {out / feedback.MARKS} and {out / feedback.SUMMARY}")
     return 0 if len(done) == len(papers) else 130
-
-
-def _files_in(folder: Path) -> list[Path]:
-    """All but what is hidden, as checkpoint folders are."""
-    files = [file.relative_to(folder) for file in sorted(folder.rglob("*")) if file.is_file()]
-    return [folder / f for f in files if not any(p[0] == "." or p in CLUTTER for p in f.parts)]
 
 
 def _new_folder() -> Path:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..board import Board
-from ..classroom.results import require_free
+from ..classroom.files import files_in, hand_ins_among, require_free
 from ..classroom.seats import HandIn
 from ..classroom.tournament import tournament
 from ..connect_four import ConnectFour
@@ -41,12 +41,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _entries(folder: Path, function: str) -> dict[str, HandIn]:
-    entries = {}
-    for file in folder.rglob("*"):
-        name = file.relative_to(folder)
-        is_hidden = any(part.startswith((".", "__")) for part in name.parts)
-        if file.suffix in (".py", ".ipynb") and file.is_file() and not is_hidden:
-            entries[name.as_posix()] = HandIn(file.resolve(), function)
-    if not entries:
-        raise ValueError(f"{folder} is not a folder with .py or .ipynb files in it")
-    return entries
+    files = hand_ins_among(files_in(folder), folder)
+    return {
+        file.relative_to(folder).as_posix(): HandIn(file.resolve(), function)
+        for file in files
+        if file.name != "__init__.py"
+    }

@@ -43,7 +43,7 @@ def load(path: str | os.PathLike[str]) -> ModuleType:
     file = Path(path).expanduser().resolve()
     if not file.is_file():
         raise FileNotFoundError(f"there is no file {file}")
-    if file.suffix not in (".py", ".ipynb"):
+    if file.suffix.lower() not in (".py", ".ipynb"):
         raise ValueError(f"load reads a .py or .ipynb file, not {file.name}")
     no_warnings = warnings.catch_warnings(action="ignore", category=SyntaxWarning)
     with Guard() as guard, no_warnings, _importing_from(file.parent):
@@ -89,7 +89,7 @@ def _load(file: Path, guard: Guard, import_name: str = "") -> ModuleType:
         raise AttributeError(f"{file.name} defines no {name}")
 
     # `inspect` would quote a notebook's JSON as the source of a class.
-    own_file = str(file) if file.suffix == ".py" else f"{file}, cells"
+    own_file = str(file) if file.suffix.lower() == ".py" else f"{file}, cells"
     vars(module).update(__file__=own_file, __getattr__=explain)
     for statement, source, cell in statements:
         for name in modules_imported_by(statement):  # a neighbour may have a game loop too
@@ -113,12 +113,12 @@ def _run(statement: ast.stmt, source: str, module: ModuleType) -> None:
 def _read(file: Path) -> dict[str, str]:
     """The code in each cell of a notebook, by the cell's name. A script is one nameless cell."""
     try:
-        if file.suffix == ".py":
+        if file.suffix.lower() == ".py":
             return {"": decode_source(file.read_bytes())}
         cells = enumerate(json.loads(file.read_bytes())["cells"], 1)
         code = {f"cell {n}": "".join(c["source"]) for n, c in cells if c["cell_type"] == "code"}
     except (ValueError, SyntaxError, KeyError, TypeError) as error:
-        kind = "text" if file.suffix == ".py" else "a notebook"
+        kind = "text" if file.suffix.lower() == ".py" else "a notebook"
         raise ValueError(f"{file.name} cannot be read as {kind}: {error!r:.200}") from None
     return {cell: text for cell, text in code.items() if not OTHER_LANGUAGE.match(text)}
 

@@ -14,6 +14,7 @@ from string import Template
 from textwrap import fill, wrap
 from typing import NamedTuple
 
+from ..classroom.files import require_free
 from ..pictures.scene import Label, Outline, Scene, box
 from ..running.limits import Clock, TooBig
 from ..watching.steps import Step
@@ -41,10 +42,7 @@ def save_frames(
     """`jumps` has the step that each click leads to."""
     if (kind := path.suffix.lower()) not in MOST_STEPS:
         raise ValueError(f"the file's name must end in .html or .pdf, unlike {path.name!r}")
-    if path.exists():
-        raise FileExistsError(f"{path} is already there: choose another name, or delete it")
-    if not path.parent.is_dir():
-        raise FileNotFoundError(f"there is no folder {path.parent}")
+    require_free(path)
     if total > MOST_STEPS[kind]:
         limit = f"a {kind} file holds at most {MOST_STEPS[kind]:,} steps, and this has {total:,}"
         raise TooBig(f"{limit}. Start nearer the end of the game, and leave Every line unticked.")
