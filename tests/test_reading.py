@@ -203,7 +203,7 @@ def test_chance_is_followed():
         assert all(node.exact and not node.bound for node in recording.tree)
         assert all(n.maximises is None for n in recording.tree if n.board.turn == "chance")
         told = sentences(recording)
-        assert "Chance may give move 3, with odds of 0.75." in told
+        assert "Chance may give move 3, with probability 0.75." in told
         assert "Weighted by their odds, the children average 3.5." in told
     told = sentences(trace(minimax, Dice()))
     assert not any("average" in sentence for sentence in told)

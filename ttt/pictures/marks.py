@@ -72,9 +72,9 @@ def scale_key(nodes: list[Node]) -> list[Key]:
     """Whose side the values are from, if it is seen not to be X's."""
     signs = {(SIGN.get(n.board.turn), n.sign) for n in nodes if n.board and n.value}
     if {sign for _, sign in signs} == {-1}:
-        return [Key("±", "high values are good for O")]
+        return [Key("", "high values are good for O")]
     is_movers = (-1, -1) in signs and all(side == sign for side, sign in signs)
-    return [Key("±", "high values are good for the side to move")] * is_movers
+    return [Key("", "high values are good for the side to move")] * is_movers
 
 
 def window_notes(node: Node, names: tuple[str, str] | None, moment: Moment) -> list[Note]:
@@ -116,7 +116,7 @@ def edge_notes(board: object, move: object) -> list[Note]:
     if is_number(odds):
         fraction = Fraction(float(odds)).limit_denominator(36)
         text = str(fraction) if isclose(fraction, odds) else number(odds)
-        notes.append(Note(text, CHANCE, key=Key("○", "chance, with the odds below it", CHANCE)))
+        notes.append(Note(text, CHANCE, key=Key("○", "chance, with probabilities", CHANCE)))
     return notes
 
 

@@ -55,7 +55,8 @@ class Painting:
     ) -> None:
         self.subject, self.scale, self.moment = subject, scale, moment
         self.order, self.below, (self.line, self.line_means) = order, below, line
-        self.scene = Scene(0, 0, f"A tree of {len(order):,} nodes")
+        kind = "graph" if subject.other_parents else "tree"
+        self.scene = Scene(0, 0, f"A {kind} of {len(order):,} nodes")
         self.places: dict[Node, Point] = {}
         self.keys: dict[str, Key] = {}  # by meaning
         self._stems: dict[Node, list[Point]] = {}  # from under a node's words to the gap below
@@ -276,11 +277,11 @@ class Painting:
             if node is now:
                 frame = box(x - width / 2 - 4, top - 2, width + 8, height + 4)
                 self.scene.add(Outline(frame, "cut", 2))
-                self._explain(Key("□", "set this cut's α or β", "cut"))
+                self._explain(Key("□", "where this cut's α or β was set", "cut"))
             if not self.scale.lettered:
                 self.scene.add(Outline(rounded(x - width / 2 - 12, top, 13, 13), "none", 0, "cut"))
                 self.scene.add(Label((x - width / 2 - 5.5, top + 6.5), letter, 9, "paper", True))
-                self._explain(Key("A", "set an α or β", "cut"))
+                self._explain(Key("A", "where an α or β was set", "cut"))
 
 
 def _brief(total: int) -> str:

@@ -37,7 +37,7 @@ def _call(step: Step, node: Node) -> str:
     move = move_name(parent.board, node.move)
     if parent.board and parent.board.turn == CHANCE:
         odds = getattr(parent.board, "odds", {}).get(node.move)
-        return f"Chance may give {move}, with odds of {number(odds)}{window}."
+        return f"Chance may give {move}, with probability {number(odds)}{window}."
     return f"{_side(parent)} tries {move}{window}."
 
 
