@@ -88,7 +88,8 @@ def test_a_wrong_move_is_told_truly():
 
 def test_the_note_on_slowness_is_true():
     cells, better, how = re.search(
-        r"'(.{9})'.* and (\d) (wins sooner|loses later)", repr(check_search(alphabeta, board=LATE))
+        r"'(.{9})'.* and square (\d) (wins sooner|loses later)",
+        repr(check_search(alphabeta, board=LATE)),
     ).groups()
     turn = Board(cells).turn
     assert (how == "wins sooner") == (outcome(cells) == styles.SCORE[turn])

@@ -62,11 +62,12 @@ class Explanation:
         exam, report, case = self.exam, self.report, self.exam.slow()[0]
         report.verdict, report.mistake = SLOW, "slow"
         self._point_at(case)
-        verb, sooner = "plays" if exam.wants_move else "leads to", case.best_moves()[0]
+        verb = "plays" if exam.wants_move else "would choose"
+        own, sooner = (move_name(case.board, m) for m in (exam.move(case), case.best_moves()[0]))
         how = "wins sooner" if (case.value > 0) == (case.board.turn == "X") else "loses later"
         report.details = [
             f"Note: on {len(report.slow):,} it wins later, or loses sooner, than it could. "
-            f"On {named(case.board)} it {verb} {exam.move(case)}, and {sooner} {how}."
+            f"On {named(case.board)} it {verb} {own}, and {sooner} {how}."
         ]
 
     def diagnose(self) -> None:
@@ -162,7 +163,7 @@ class Explanation:
         ]
         report.call = self._step(case, node)
         if node.board:
-            report.evidence = [Picture(node.board, f"the wrong call\n{_result(node)}")]
+            report.evidence = [Picture(node.board, f"the wrong call\n{_result(node, None)}")]
             children = [child for child in node.children[:LONGEST_LINE] if child.board]
             report.evidence += [_child_picture(child, node) for child in children]
 
@@ -221,12 +222,13 @@ def _is_right(exam: Exam, recording: Recording) -> bool:
     return marks.is_right(recording.case)
 
 
-def _result(node: Node) -> str:
+def _result(node: Node, bound: str | None) -> str:
     if node.choice is not None:
         return f"plays {node.choice}"
-    return f"returns {node.bound or ''}{show(node.returned)}" if node.exit else ""
+    return f"returns {bound or ''}{show(node.returned)}" if node.exit else ""
 
 
 def _child_picture(child: Node, parent: Node) -> Picture:
     name = "its child" if child.move is None else move_name(parent.board, child.move)
-    return Picture(child.board, f"{name}\n{_result(child)}", parent.board)  # type: ignore[arg-type]
+    caption = f"{name}\n{_result(child, child.bound)}"
+    return Picture(child.board, caption, parent.board)  # type: ignore[arg-type]

@@ -31,7 +31,7 @@ def wrong_move(exam: Exam, case: Case) -> Story:
     yours, better = _best_play(case, move), _best_play(case, good)
     sentences = [
         f"{_place(case)} it plays {move}. Target: {' or '.join(map(str, case.right_moves()))}.",
-        f"After yours: {_to_its_end(exam.game, yours)}. "
+        f"Best play after yours: {_to_its_end(exam.game, yours)}. "
         f"After the target: {_to_its_end(exam.game, better)}.",
     ]
     return sentences, [
