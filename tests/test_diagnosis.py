@@ -11,6 +11,7 @@ import oracle
 import pytest
 import solvers
 from games import Coins, Dice, Nim
+from late import only_late_positions
 from solvers import memoised, winner
 from styles import OTHER, PICK, SCORE, free
 
@@ -119,6 +120,19 @@ def test_the_first_wrong_call(mistake):
     shown = report.evidence[0].board
     stepper = eval(report.call)
     assert stepper.current.at.board.cells == shown.cells in report.diagnosis[0]
+
+
+def test_a_win_that_fades_into_a_draw_is_not_blamed_on_the_end_test():
+    def search(board, depth=0):
+        values = []
+        for move in board.moves:
+            depth += 1
+            values.append(search(board.play(move), depth))
+        return PICK[board.turn](values) if values else board.score * (10 - depth)
+
+    with only_late_positions(6):
+        report = check_search(search)
+    assert report.mistake == "scores" and "depth grows too fast" in repr(report), report
 
 
 def test_its_children_are_right_and_it_is_not():

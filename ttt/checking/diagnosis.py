@@ -96,9 +96,13 @@ def _against_the_scale(recording: Recording, all_recorded: list[Recording]) -> I
             for e in rivals.values()
         )
         is_called_drawn = draw and draw.value == own.value and _line(found[draw]) == _line(node)
+        alike = {e.value for e in found if e.score == own.score and _line(found[e]) == _line(node)}
         if convention.negates and fitting_views(found, [v for v in VIEWS if not v.negates]):
             fact += " Its callers negate each value, so that counts the win for the loser."
             yield Finding("scores", recording, node, fact, Usual.NEGAMAX)
+        elif len(alike) > 2:
+            fact += f" The same line gives such a win {len(alike)} different scores."
+            yield Finding("scores", recording, node, fact, Usual.FADING)
         elif is_called_drawn and any(e.score == own.score and e.value != own.value for e in found):
             is_full = is_grid(node.board) and "." not in node.board.cells
             usual = Usual.FULL_FIRST if is_full else Usual.MISSED_WIN
