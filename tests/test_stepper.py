@@ -136,6 +136,12 @@ def test_a_click_goes_to_a_call_or_opens_what_is_folded():
     assert (stepper.current.kind, stepper.current.node) == ("call", (8, 3))
 
 
+def test_the_still_picture_shows_the_moment_that_was_asked_for():
+    stepper = step(alphabeta, TEXTBOOK)
+    assert "14" in texts(stepper.still())
+    assert "12" in texts(stepper.at(0).still()) and "14" not in texts(stepper.still())
+
+
 def test_saving(tmp_path):
     stepper = step(alphabeta, Tree([[3], [2, 4]]))
     pages = PdfReader(stepper.save(tmp_path / "small.pdf")).pages

@@ -144,7 +144,9 @@ class Stepper(TreePanel):
         )
 
     def still(self) -> Scene:
-        return TreePicture(self.recording).scene()
+        """The whole search, unless the stepper has been moved to some moment of it."""
+        moment = moment_of(self.recording, self.current) if self.slider.value else None
+        return TreePicture(self.recording).scene(moment)
 
     def _go(self, stop: int) -> None:
         self.slider.value = max(0, min(stop, self.slider.max))
