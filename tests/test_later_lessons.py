@@ -20,6 +20,7 @@ from ttt import (
     minimax,
     move_values,
     open_lines,
+    play,
     solve,
 )
 
@@ -275,6 +276,10 @@ def test_what_is_said_of_monte_carlo_holds_for_other_seeds(seed):
 def test_domineering():
     lesson = solved(12)
     assert lesson.Domineering is lesson.MyDomineering and lesson.winning == [4, 5, 6, 7]
+    game = play(board=lesson.empty(2, 3))
+    assert [square.tooltip for square in game.squares] == ["0", "1", "2", "", "", ""]
+    game.squares[1].click()
+    assert game.board.cells == ".X..X." and not game.face.buttons.children
     assert check_game(lesson.MendedNim(7, takes=(2, 3))).ok
 
 

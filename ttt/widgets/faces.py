@@ -113,16 +113,15 @@ class Face:
 
 
 def places_of(board: Any) -> dict[int, Move]:
-    """The squares that one move, and no other, puts a new mark on; with that move."""
+    """The squares that stand for one move each: all that it marks, or the one that names it."""
     moves = defaultdict(list)
     for move in board.moves if is_grid(board) else ():
         child = checked_play(board, move)
-        if (
-            is_grid(child)
-            and len(filled := _filled(board, child)) == 1
-            and not _filled(child, board)
-        ):
+        filled = _filled(board, child) if is_grid(child) and not _filled(child, board) else []
+        if len(filled) == 1:
             moves[filled[0]].append(move)
+        elif type(move) is int and move in filled:
+            moves[move].append(move)
     return {square: found[0] for square, found in moves.items() if len(found) == 1}
 
 
