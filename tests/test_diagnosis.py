@@ -16,7 +16,16 @@ from solvers import memoised, winner
 from styles import OTHER, PICK, SCORE, free
 
 import ttt
-from ttt import Board, ConnectFour, check_answer, check_function, check_player, check_search, step
+from ttt import (
+    Board,
+    ConnectFour,
+    check_answer,
+    check_function,
+    check_player,
+    check_search,
+    minimax,
+    step,
+)
 
 LATE = Board("X...O....")  # 700 positions follow, which keeps a plain minimax quick
 
@@ -325,6 +334,19 @@ def test_a_right_answer_reads_as_right():
     assert check_answer(np.array([1, 2]), [1, 2]) and check_answer([1, 2], np.array([1, 2]))
     assert check_answer(np.float64(0.1) + 0.2, 0.3) and not check_answer(np.array([1, 3]), [1, 2])
     assert not check_answer(0.3001, 0.3) and not check_answer(3, 2.6)
+
+
+def test_a_search_that_calls_the_packages_by_mistake_is_told_so():
+    def mine(board):
+        return PICK[board.turn](minimax(board.play(move)) for move in board.moves)
+
+    def chooser(board):
+        return ttt.best_move(board, minimax)
+
+    for report in (check_search(mine, board=LATE), check_function(mine, minimax, [LATE])):
+        assert report.ok and "mine uses the package's own minimax" in repr(report)
+    for report in (check_search(minimax, board=LATE), check_player(chooser, board=LATE)):
+        assert report.ok and "package's own" not in repr(report)
 
 
 def test_likely_slips_get_their_own_words():

@@ -16,6 +16,7 @@ from ..watching.snapshots import plain
 from ..watching.watcher import Watcher
 from ..watching.wording import is_number
 from .cases import is_same
+from .leaning import leaning_note
 from .lines import may_be_none, missing_return
 from .memory import Memory
 from .recordings import MOST_NODES
@@ -113,6 +114,7 @@ def check_function(
         report.verdict, report.summary = INTERRUPTED, f"It agrees on {report.checked:,} so far."
     elif report.ok:
         report.summary = f"It agrees on all {report.checked:,} examples."
+        report.details = leaning_note(function)
     return report
 
 

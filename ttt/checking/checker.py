@@ -12,6 +12,7 @@ from .cases import Game, tic_tac_toe
 from .cuts import require_cut
 from .exam import Exam
 from .explaining import Explanation
+from .leaning import leaning_note
 from .pasting import Caller
 from .report import INTERRUPTED, RIGHT, WRONG, Report
 
@@ -90,6 +91,8 @@ def _check(
             explanation.show_failure()
         elif report.slow:
             explanation.note_slowness()
+        if report.ok and not plays:
+            report.details[:0] = leaning_note(function)
         if pruning:
             report.unjudged.append("pruning")
         if (report.wrong or pruning) and not exam.interruption:
