@@ -43,6 +43,7 @@ SLIPS = {
         ("x * x - o * o", "x - o", "does not square"),
         ("x * x - o * o", "x * x + o * o", "against X"),
         ("return total", "return -total", "O's side"),
+        ("square in line]", "square in line[:3]]", "four squares"),
     ],
     "settled": [
         ("my_settled(board.play(move))", "open_lines(board.play(move))", "one forced move"),
@@ -88,6 +89,12 @@ SLIPS = {
         ("SIGN[node.board", "SIGN[child.board", "X wants the higher mean"),
         (" / child.visits", "", "divide each total"),
         ("ucb1(mean, child.visits, node.visits)", "mean", "give ucb1"),
+        (
+            "ucb1(mean, child.visits, node.visits)",
+            "SIGN[node.board.turn] * ucb1(child.total / child.visits, child.visits, node.visits)",
+            "O explores too",
+        ),
+        ("child.visits, node.visits)", "child.visits, (node.parent or node).visits)", "root's"),
         ("return my_select(", "return (", "Keep walking"),
         (" or node.board.is_over", "", "finished game"),
         ("node.untried or node.board.is_over", "not node.children", "untried move"),

@@ -72,6 +72,7 @@ SLIPS = {
         ("(1 + board.empties)", "board.empties", "last square"),
         ("(1 + board.empties)", "1 + board.empties", "brackets"),
         ("(1 + board.empties)", "(10 - board.empties)", "quicker win"),
+        ("board.empties", "len(board.moves)", "has no `moves`"),
     ],
     "prune-by-hand": [
         ("4, 9, 8", "8, 9", "reaches E"),
@@ -269,6 +270,15 @@ def test_what_lesson_05_says_a_move_costs():
     assert count(chooser, corner).nodes == 2_338
 
 
+def test_the_fork_that_lesson_06_suggests():
+    board, lesson = Board(), definitions_in(6)
+    define(lesson["PROGRAM"], lesson)
+    lesson["game"] = SimpleNamespace(**lesson)
+    for move in (0, 7, 6):
+        board = board.play(move).play(lesson["my_player"](board.play(move)))
+    assert any(board.play(move).winner == "X" for move in board.moves)
+
+
 def test_negamax_takes_a_win_in_two_moves_running_for_a_loss():
     game = SimpleNamespace(turn="O", is_over=True, score=1)
     for _ in range(2):
@@ -305,5 +315,5 @@ def test_the_two_visits_that_lesson_08_describes():
 
     lesson["tempting"] = watched
     assert watched(Board("XXO....O."), {}) == 1
-    assert visits[0] == (-inf, -1) and visits[-1][1] > -1
+    assert visits[0] == (-inf, -1) and visits[-1][0] == -1 < visits[-1][1]
     assert minimax(lesson["misjudged"]) == -1  # O wins, so its value for O is +1
