@@ -125,6 +125,7 @@ def test_solutions_earn_every_mark_and_stubs_none(path, monkeypatch):
         [NUMBER.replace("...", "3"), "answer = 'scratch'", RIGHT_PAIR],
         ["answer = 0", "for _ in 'abc':\n    answer += 1", RIGHT_PAIR],
         ["%%time\n" + RIGHT_NUMBER, "%pip install nothing\n!ls\n" + RIGHT_PAIR],
+        ["%time " + RIGHT_NUMBER, " def pair(n):\n     return Pair(n, n + n)"],
         [RIGHT_NUMBER, "def target(n): return 2 * n", "def pair(n): return Pair(n, target(n))"],
         [RIGHT_NUMBER + "\ndef search(board)\n    return (\n" + RIGHT_PAIR],
         ["input()", "exit()", RIGHT_NUMBER, "while True: print('x' * 99)", RIGHT_PAIR],

@@ -178,6 +178,22 @@ def test_a_notebook_is_loaded_without_its_magics(write):
         game.move  # noqa: B018
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "  N = 3\n  M = 4",
+        "%time N = 3",
+        "N = %time 1 + 2",
+        "!pip install nothing\nif True:\n    %timeit -n 5 print()\nN = 3",
+        "get_ipython().run_cell_magic('time', '', 'N = 3\\n')",
+        "%run three.py",
+    ],
+)
+def test_what_jupyter_runs_is_loaded(write, code):
+    write("N = 3", "three.py")
+    assert load(write(code)).N == load(write(notebook(code), "game.ipynb")).N == 3
+
+
 def test_neighbours_are_imported_afresh_and_the_folder_is_untouched(write, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", False)
     monkeypatch.chdir(tmp_path)
@@ -198,7 +214,11 @@ def test_neighbours_are_imported_afresh_and_the_folder_is_untouched(write, tmp_p
 
 
 @pytest.mark.parametrize(
-    "data", ["MARK = 'é'".encode("utf-8-sig"), b"# coding: latin-1\r\nMARK = '\xe9'"]
+    "data",
+    [
+        *("MARK = 'é'".encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
+        "# coding: mac-roman\r\nMARK = 'é'".encode("mac-roman"),
+    ],
 )
 def test_encodings(tmp_path, data):
     (tmp_path / "game.py").write_bytes(data)

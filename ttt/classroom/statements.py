@@ -2,7 +2,6 @@
 
 import ast
 import dis
-import json
 import linecache
 import re
 import warnings
@@ -11,7 +10,8 @@ from pathlib import Path
 from types import CodeType
 from typing import NamedTuple
 
-from ..running.loading import LAZY_ANNOTATIONS, OTHER_LANGUAGE, parse_code
+from ..running.loading import LAZY_ANNOTATIONS
+from ..running.parsing import OTHER_LANGUAGE, parse_code, text_of
 
 BLOCK = re.compile(r"^(?:@.*\n)*(?!(?:else|elif|except|finally)\b)\w", re.MULTILINE)
 BLOCK_NAME = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.MULTILINE)
@@ -43,8 +43,7 @@ def read_cells(file: Path) -> list[Cell]:
     """A script is one cell. Raises ValueError, with the reason, for a broken file."""
     import nbformat  # slow to import, and the marking processes do not need it
 
-    data = file.read_bytes()
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    text = text_of(file.read_bytes())
     if not text.strip() or "\0" in text:
         raise ValueError("it is not a text file" if text.strip() else "it is empty")
     if file.suffix.lower() == ".py" and not text.lstrip().startswith("{"):
@@ -81,7 +80,7 @@ def statements_in(cells: list[Cell], name: str = "hand-in") -> list[Statement]:
 def _parsed(text: str, cell: int, source: str) -> list[Statement]:
     """A syntax error spoils only its own block, which becomes a statement that raises it."""
     try:
-        nodes = parse_code(text, source, True).body
+        nodes = parse_code(text, source).body
         return [Statement(part, cell, source) for node in nodes for part in _apart(node)]
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         if starts := [

@@ -4,25 +4,21 @@ import __future__
 
 import ast
 import json
-import linecache
 import os
-import re
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
 from .blame import blame
 from .guard import Guard
+from .parsing import OTHER_LANGUAGE, parse_code, text_of
 from .sifting import Sieve, modules_imported_by, names_set_by
 
-MAGIC = re.compile(r"(\s*)((\w+\s*=\s*)?[%!?].*|.*\?\s*)$")
-OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|writefile)")
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag  # they may name an import that is missing
 
 
@@ -76,7 +72,7 @@ def _load(file: Path, guard: Guard, import_name: str = "") -> ModuleType:
         (statement, source, cell)
         for cell, text in _read(file).items()
         for source in [f"{file}, {cell}" if cell else str(file)]
-        for statement in parse_code(text, source, bool(cell)).body
+        for statement in parse_code(text, source).body
     ]
     sieve, left_out = Sieve([statement for statement, _, _ in statements]), dict[str, str]()
     # `dataclass` and `inspect` look a module up by name. This one can hide no other.
@@ -112,26 +108,11 @@ def _run(statement: ast.stmt, source: str, module: ModuleType) -> None:
 
 def _read(file: Path) -> dict[str, str]:
     """The code in each cell of a notebook, by the cell's name. A script is one nameless cell."""
+    if file.suffix.lower() == ".py":
+        return {"": text_of(file.read_bytes())}
     try:
-        if file.suffix.lower() == ".py":
-            return {"": decode_source(file.read_bytes())}
         cells = enumerate(json.loads(file.read_bytes())["cells"], 1)
         code = {f"cell {n}": "".join(c["source"]) for n, c in cells if c["cell_type"] == "code"}
-    except (ValueError, SyntaxError, KeyError, TypeError) as error:
-        kind = "text" if file.suffix.lower() == ".py" else "a notebook"
-        raise ValueError(f"{file.name} cannot be read as {kind}: {error!r:.200}") from None
+    except (ValueError, KeyError, TypeError) as error:
+        raise ValueError(f"{file.name} cannot be read as a notebook: {error!r:.200}") from None
     return {cell: text for cell, text in code.items() if not OTHER_LANGUAGE.match(text)}
-
-
-def parse_code(text: str, source: str, has_magics: bool) -> ast.Module:
-    lines = [line + "\n" for line in text.removesuffix("\n").split("\n")]
-    linecache.cache[source] = (len(text), None, lines.copy(), source)
-    while True:
-        try:
-            compile("".join(lines), source, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-            return ast.parse("".join(lines), source)
-        except SyntaxError as error:
-            number = min(error.lineno or 1, len(lines)) - 1
-            if not (has_magics and (magic := MAGIC.match(lines[number]))):
-                raise error.with_traceback(None) from None
-            lines[number] = f"{magic[1]}pass\n"
