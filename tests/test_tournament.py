@@ -205,6 +205,10 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     files = {
         "é (1)/good.py": "from ttt import best_move as player\nwhile True: input()",
+        "made/main.py": "from util import nth\ndef make(n): return nth(n)\nplayer = make(0)",
+        "made/util.py": "def nth(n): return lambda b: b.moves[n]",
+        "alias.py": "def mine(b):\n    open('tournament.csv', 'w')\n    return b.moves[0]\n"
+        "player = mine",
         "typo.py": "def player(:",
         "quits.py": "from os import _exit\n_exit(0)",
         "misnamed.PY": "def mine(board): return 0",
@@ -219,7 +223,8 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     assert command.run(arguments) == 0
     rows = csv.DictReader(Path("tournament.csv").read_text("utf-8-sig").splitlines())
     faults = {row["name"]: row["first forfeit"] for row in rows}
-    assert len(faults) == 7 and not faults["é (1)/good.py"] and "line 1" in faults["typo.py"]
+    assert len(faults) == 9 and "line 1" in faults["typo.py"]
+    assert [faults[name] for name in ("é (1)/good.py", "made/main.py", "alias.py")] == [""] * 3
     assert "defines no player" in faults["misnamed.PY"] and "exit code" in faults["quits.py"]
     assert command.run(arguments) == 1 and "already there" in capsys.readouterr().err
 

@@ -15,6 +15,8 @@ from functools import partial
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from pathlib import Path
+from shutil import rmtree
+from tempfile import mkdtemp
 from threading import Thread
 from time import monotonic, process_time
 from typing import NamedTuple
@@ -39,20 +41,27 @@ class HandIn(NamedTuple):
     file: Path
     function: str
 
+    def player(self) -> Player:
+        player: Player = getattr(load(self.file, self.function), self.function)
+        return player
+
 
 class Seat:
     def __init__(self, entry: Player | HandIn, start: Position, seconds: float, seed: str) -> None:
         self.line, theirs = Pipe()
-        self.seconds, self.deadline, self.pid = seconds, 0.0, 0
+        self.seconds, self.deadline, self.pid, self.scratch = seconds, 0.0, 0, ""
         serve = partial(_serve, theirs, entry, start, seconds, seed)
         if not CAN_FORK:
             Thread(target=serve, daemon=True).start()
             return
+        if isinstance(entry, HandIn):  # what it writes stays out of the teacher's folder
+            self.scratch = mkdtemp(prefix="ttt-entry-")
         with warnings.catch_warnings(action="ignore"):  # about a kernel's threads, unused there
             self.pid = os.fork()
         if not self.pid:
             try:
                 self.line.close()
+                os.chdir(self.scratch or ".")
                 _move_out()
                 serve()
             finally:
@@ -82,6 +91,8 @@ class Seat:
                 with suppress(OSError):
                     os.kill(target, signal.SIGKILL)
             status = os.waitpid(pid, 0)[1]
+        if self.scratch:
+            rmtree(self.scratch, ignore_errors=True)
         self.line.close()
         return os.waitstatus_to_exitcode(status)
 
@@ -91,7 +102,7 @@ def _move_out() -> None:
     import resource  # Windows has none
 
     os.setsid()
-    gc.freeze()  # or the entry would spend its time collecting the notebook's objects
+    gc.freeze()  # collecting the notebook's objects would copy them all
     here.scopes.clear()
     sys.stdin = sys.stdout = sys.stderr = nowhere = Path(os.devnull).open("r+")  # noqa: SIM115
     for stream in range(3):
@@ -111,10 +122,12 @@ def _serve(
         picks, moves, known = line.recv(), list(board.moves), 0
         random.seed(seed)
         try:
-            player = entry if callable(entry) else getattr(load(entry.file), entry.function)
+            player = entry.player() if isinstance(entry, HandIn) else entry
         except Exception as error:
             line.send(f"could not be loaded: {error!s:.200}")
             return
+        if CAN_FORK:
+            gc.freeze()  # or the entry would spend its time collecting what was there before it
         with Guard() as guard:
             while True:
                 for pick in picks[known:]:

@@ -2,13 +2,16 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from ..board import Board
 from ..classroom.files import files_in, hand_ins_among, require_free
 from ..classroom.seats import HandIn
+from ..classroom.statements import Statement, read_cells, statements_in
 from ..classroom.tournament import tournament
 from ..connect_four import ConnectFour
+from ..running.sifting import modules_imported_by
 
 GAMES = {"connect-four": ConnectFour, "tic-tac-toe": Board}
 
@@ -41,9 +44,23 @@ def run(arguments: Namespace) -> int:
 
 
 def _entries(folder: Path, function: str) -> dict[str, HandIn]:
-    files = hand_ins_among(files_in(folder), folder)
+    """All but the helpers: files without a player, which a file beside them imports."""
+    code = {file: _statements(file) for file in hand_ins_among(files_in(folder), folder)}
+    imported = {
+        file.with_name(f"{module}.py")
+        for file, statements in code.items()
+        for statement in statements
+        for module in modules_imported_by(statement.node)
+    }
     return {
         file.relative_to(folder).as_posix(): HandIn(file.resolve(), function)
-        for file in files
-        if file.name != "__init__.py"
+        for file, statements in code.items()
+        if any(function in statement.sets for statement in statements)
+        or not (file in imported or file.name == "__init__.py")
     }
+
+
+def _statements(file: Path) -> list[Statement]:
+    with suppress(OSError, ValueError):  # it forfeits later, with the reason
+        return statements_in(read_cells(file))
+    return []

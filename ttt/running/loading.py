@@ -7,7 +7,7 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -22,8 +22,10 @@ from .sifting import Sieve, modules_imported_by, names_set_by
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag  # they may name an import that is missing
 
 
-def load(path: str | os.PathLike[str]) -> ModuleType:
+def load(path: str | os.PathLike[str], *wanted: str) -> ModuleType:
     """The definitions in a `.py` or `.ipynb` file, as attributes, without running its game loop.
+
+    A line such as `ai = Player()` may be taken for part of the game, unless "ai" is `wanted`.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -43,7 +45,7 @@ def load(path: str | os.PathLike[str]) -> ModuleType:
         raise ValueError(f"load reads a .py or .ipynb file, not {file.name}")
     no_warnings = warnings.catch_warnings(action="ignore", category=SyntaxWarning)
     with Guard() as guard, no_warnings, _importing_from(file.parent):
-        module = _load(file, guard)
+        module = _load(file, guard, wanted)
     if guard.interrupted:
         raise guard.interrupted
     return module
@@ -67,14 +69,15 @@ def _importing_from(folder: Path) -> Iterator[None]:
                 del sys.modules[name]
 
 
-def _load(file: Path, guard: Guard, import_name: str = "") -> ModuleType:
+def _load(file: Path, guard: Guard, wanted: Iterable[str], import_name: str = "") -> ModuleType:
     statements = [
         (statement, source, cell)
         for cell, text in _read(file).items()
         for source in [f"{file}, {cell}" if cell else str(file)]
         for statement in parse_code(text, source).body
     ]
-    sieve, left_out = Sieve([statement for statement, _, _ in statements]), dict[str, str]()
+    sieve = Sieve([statement for statement, _, _ in statements], wanted)
+    left_out: dict[str, str] = {}
     # `dataclass` and `inspect` look a module up by name. This one can hide no other.
     module = ModuleType(f"<{file}>".replace(".", "_"))
     sys.modules[module.__name__] = sys.modules[import_name or module.__name__] = module
@@ -90,7 +93,7 @@ def _load(file: Path, guard: Guard, import_name: str = "") -> ModuleType:
     for statement, source, cell in statements:
         for name in modules_imported_by(statement):  # a neighbour may have a game loop too
             if name not in sys.modules and (neighbour := file.parent / f"{name}.py").is_file():
-                _load(neighbour, guard, name)
+                _load(neighbour, guard, wanted, name)
         place = f"{cell}, line {statement.lineno}".lstrip(", ")
         if objection := sieve.objection(statement, vars(module)):
             why = f"{place} {objection}."

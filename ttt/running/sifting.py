@@ -19,16 +19,19 @@ ASIDES = {"display", "clear_output", "os", "system", "setrecursionlimit"}  # all
 
 
 class Sieve:
-    def __init__(self, file: list[ast.stmt]) -> None:
+    def __init__(self, file: list[ast.stmt], wanted: Iterable[str]) -> None:
         self.definitions = [node for node in _walk(file) if isinstance(node, Definition)]
         self.functions = {d.name for d in self.definitions if not isinstance(d, ast.ClassDef)}
         kept = _walk(part for part in file if isinstance(part, Definition | ast.Assign))
         self.used = {n.id for n in kept if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+        self.used.update(wanted)
 
     def objection(self, statement: ast.stmt, namespace: Mapping[str, object]) -> str:
         """Why `statement` should not run, as the end of a sentence about it; or ""."""
         if isinstance(statement, Definition | Import):
             return ""
+        if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Name):
+            return ""  # a second name for something runs none of it
         if isinstance(statement, ast.If) and "__name__" in _names(ast.walk(statement.test)):
             return "runs only when the file is the main program"
         code, is_needed = self._reached_from(statement), self._is_needed(statement)
