@@ -11,6 +11,7 @@ import time
 import nbformat
 import psutil
 import pytest
+from late import only_late_positions
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from refresh import LESSONS
 
@@ -131,6 +132,12 @@ def test_solutions_earn_every_mark_and_stubs_none(path, monkeypatch):
         ["input()", "exit()", RIGHT_NUMBER, "while True: print('x' * 99)", RIGHT_PAIR],
         ["from ttt import absent, Board", "answer = len(Board('XOXXOO...').moves)", RIGHT_PAIR],
         ["raise KeyboardInterrupt", RIGHT_NUMBER, RIGHT_PAIR],
+        [NUMBER.replace("...", "3"), NUMBER.replace("...", "2"), RIGHT_PAIR],  # a copy to try in
+        [
+            SETUP.replace("    low: int", '    """Two numbers."""\n    low: int'),
+            RIGHT_NUMBER,
+            RIGHT_PAIR,
+        ],
         [RIGHT_NUMBER, "assert minimax(start) == 1", RIGHT_PAIR],
     ],
 )
@@ -159,12 +166,31 @@ def test_the_checks_come_from_the_key(edit):
         "import ttt as t\ndef search(board): return t.solve(board)",
         "def search(board):\n    from ttt.search import alphabeta\n    return alphabeta(board)",
         "from functools import cache\nsearch = cache(minimax)",
+        "def search(board):\n    import ttt as t\n    return t.alphabeta(board)",
+        "def search(board):\n    from ttt import search as s\n    return s.alphabeta(board)",
+        "import ttt\ndef search(board): return getattr(ttt, 'alphabeta')(board)",
         "from ttt import *\ndef helper(b): return alphabeta(b)\nsearch = lambda b: helper(b)",
         PRUNES.replace("append(search(", "append(alphabeta(") + "from ttt import alphabeta",
     ],
 )
 def test_the_packages_search_is_flagged_and_not_rewarded(code):
     found = mark([code])["search"]
+    assert not found.points and "uses the course's own" in found.problem
+
+
+@pytest.mark.parametrize(
+    "number, name, code",
+    [
+        (3, "minimax", "my_minimax = lambda b: (max_value if b.turn == 'X' else min_value)(b)"),
+        (6, "one-move-ahead", "from ttt import best_move as hasty_player"),
+        (9, "evaluation", "def my_evaluation(board): return open_lines(board)"),
+        (11, "ucb1", "my_ucb1 = supplied_ucb1"),
+        (12, "domineering", "class MyDomineering(SuppliedDomineering): pass"),
+    ],
+)
+def test_a_lessons_ready_made_answer_is_flagged_and_not_rewarded(number, name, code):
+    with only_late_positions(4):
+        found = mark([code], read_cells(LESSONS[number]))[name]
     assert not found.points and "uses the course's own" in found.problem
 
 
@@ -192,13 +218,20 @@ def test_two_exercises_may_use_one_name():
     key = [Cell(SETUP), Cell(NUMBER, True, "a", True), Cell(second, True, "b", True)]
     cells = [c._replace(text=c.text.replace("...", n)) for c, n in zip(key, "035", strict=True)]
     marks = mark(cells, key)
-    assert {name: m.points for name, m in marks.items()} == {"answer": 1, "answer-2": 1}
+    assert [(name, m.points, m.problem) for name, m in marks.items()] == [
+        ("answer", 1, ""),
+        ("answer-2", 1, ""),
+    ]
+    assert "same name" in mark(["answer = 3", "answer = 5"], key)["answer"].problem
 
 
 def test_a_wrong_answer_to_another_question_is_flagged():
     older = [SETUP.replace("XOXXOO...", "XOXXO...."), NUMBER.replace("...", "4")]
     assert "not the key's" in mark(older)["answer"].problem
     assert not mark([SETUP, older[1]])["answer"].problem
+    assert "not the key's" in mark([SETUP, "answer = 4\ncheck_answer(answer, 4)"])["answer"].problem
+    secret = mark(["from ttt import Board", "answer = 4"])["answer"]
+    assert (secret.problem, secret.finding) == ("", "It is not 4.")
 
 
 def test_a_folder_as_a_platform_exports_it(tmp_path, capsys):
@@ -210,6 +243,7 @@ def test_a_folder_as_a_platform_exports_it(tmp_path, capsys):
     (folder / "=1+1.py").write_text(key.exercises[0].solution, encoding="utf-16")
     (folder / "<b>cut.ipynb").write_bytes(LESSONS[0].read_bytes()[:900])
     (folder / "shape.ipynb").write_text("[1]")
+    (folder / "tie.py").write_text("def winner(cells): pass\ndef my_minimax(board): pass")
     (folder / "other.py").write_text("print(1)")
     (folder / "notes.pdf").write_text("%PDF")
     before = {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
@@ -222,6 +256,7 @@ def test_a_folder_as_a_platform_exports_it(tmp_path, capsys):
         "oldest.ipynb": ("", "give that as --key"),
         "other.py": ("", "no exercise of these"),
         "shape.ipynb": ("", "not a notebook"),
+        "tie.py": ("0", "Marked as 03_minimax.ipynb, but it may be 01"),
     }
     rows, summary = rows_in(out), (out / "summary.html").read_text("utf-8")
     assert list(rows) == list(expected) and len(list(out.glob("feedback/**/*.html"))) == len(rows)
@@ -271,6 +306,19 @@ def test_a_bad_key_is_explained(tmp_path, capsys, text, words):
     assert words in capsys.readouterr().err
 
 
+def test_a_key_may_import_its_neighbour_and_its_faults_are_told(tmp_path, capsys):
+    folder, printed = tmp_path / "in", "def f(): ...\nprint(check_answer(f, 1))"
+    cells = [Cell("from ttt import check_answer\nfrom secret import TARGET")]
+    cells += [Cell(t, is_exercise=True) for t in ("n = ...\ncheck_answer(n, TARGET)", printed)]
+    save(tmp_path / "key.ipynb", cells)
+    (tmp_path / "secret.py").write_text("TARGET = 7")
+    save(folder / "a.ipynb", [Cell("n = 7")])
+    arguments = ["--key", str(tmp_path / "key.ipynb"), "--out", str(tmp_path / "out")]
+    assert main(["grade", str(folder), *arguments]) == 0
+    assert rows_in(tmp_path / "out")["a.ipynb"]["n"] == "1"
+    assert "the key's f has a fault" in capsys.readouterr().out
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends signals")
 @pytest.mark.parametrize("stop", ["SIGTERM", "SIGKILL"])
 def test_stopping_keeps_the_rows_and_leaves_no_process(tmp_path, stop):
@@ -288,3 +336,7 @@ def test_stopping_keeps_the_rows_and_leaves_no_process(tmp_path, stop):
     _, left = psutil.wait_procs(family, timeout=5)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
     assert rows_in(tmp_path / "out") == {"a.py": {"answer": "1", "total": "1", "problem": ""}}
+    if stop == "SIGTERM":
+        assert "was stopped</h2><ul>\n<li>b.py" in (tmp_path / "out/summary.html").read_text(
+            "utf-8"
+        )

@@ -19,7 +19,7 @@ class Memory:
     """Made before `function` is called. `codes` holds the learner's code that it can reach."""
 
     def __init__(self, function: object) -> None:
-        things = list(_reachable(function))
+        things = list(reachable(function))
         self.codes: list[CodeType] = [it.__code__ for it in things if isinstance(it, FunctionType)]
         self._caches = [it for it in things if hasattr(type(it), "cache_clear")]
         self._tables = [(it, it.copy()) for it in things if isinstance(it, dict | set)]
@@ -54,7 +54,7 @@ def _refill(table: Any, entries: Any) -> None:
     table.update(entries)
 
 
-def _reachable(start: object) -> Iterator[Any]:
+def reachable(start: object) -> Iterator[Any]:
     things, seen = [start], {id(start)}
     for thing in things:
         yield thing

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any, NamedTuple
 
+from ..pictures.glyphs import boards_scene
+from ..pictures.scene import Scene
 from ..position import Position
 
 RIGHT = "right"
@@ -22,6 +24,11 @@ class Picture(NamedTuple):
     board: Position
     caption: str
     parent: Position | None = None  # the move from there is shaded
+
+
+def scene_of(pictures: list[Picture]) -> Scene:
+    boards, captions, parents = map(list, zip(*pictures, strict=True))
+    return boards_scene(boards, captions, parents)
 
 
 @dataclass(repr=False)
@@ -87,12 +94,10 @@ class Report:
         from IPython.display import publish_display_data
 
         from ..pictures.drawing import paint, png_bundle
-        from ..pictures.glyphs import boards_scene
 
         publish_display_data({"text/plain": repr(self), "text/html": self._repr_html_()})
         if pictures := self._shown():
-            boards, captions, parents = map(list, zip(*pictures, strict=True))
-            scene = boards_scene(boards, captions, parents)
+            scene = scene_of(pictures)
             publish_display_data(*png_bundle(paint(scene), scene.description))
 
     def _shown(self) -> list[Picture]:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from .lessons import SOLUTION
@@ -18,7 +19,8 @@ class Exercise(NamedTuple):
 
 
 class Key:
-    def __init__(self, name: str, cells: list[Cell]) -> None:
+    def __init__(self, name: str, cells: list[Cell], home: Path | None = None) -> None:
+        self.home = home  # its folder
         self.name, self.cells, self.statements = name, cells, statements_in(cells, "key")
         self.texts = {statement.text for statement in self.statements}
         self.exercises: list[Exercise] = []
@@ -46,11 +48,18 @@ class Key:
         code = folded and re.search(r"```py\w*\n(.*?)```", folded[0], re.DOTALL)
         return Exercise(name, cell.id, answers, setup, check, code[1] if code else "")
 
-    def likeness(self, cells: list[Cell], statements: list[Statement]) -> int:
-        """How many of these exercises a hand-in has: by their cells, or else by their answers."""
+    def likeness(self, cells: list[Cell], statements: list[Statement]) -> tuple[bool, int, int]:
+        """Whether a hand-in has any of these exercises, by their cells or else by their answers.
+
+        Then how many of their checks a hand-in without the cells has, and how many exercises.
+        """
         ids = {cell.id for cell in cells if _is_named(cell)}
         names = {name for statement in statements for name in statement.sets}
-        return sum(e.id in ids if ids else e.answers <= names for e in self.exercises)
+        found = sum(e.id in ids if ids else e.answers <= names for e in self.exercises)
+        checks = {statement.text for statement in statements} & {
+            e.check.text for e in self.exercises
+        }
+        return found > 0, 0 if ids else len(checks), found
 
     def lacks(self, cells: list[Cell]) -> list[str]:
         """The hand-in's exercises that are not here."""

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from .workers import Paper
 
 MARKS, SUMMARY, PAGES = "marks.csv", "summary.html", "feedback"
+MOST_FINDINGS = 6  # for one exercise, in the summary
 STYLE = """body { font: 16px/1.5 sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em }
 body { overflow-wrap: break-word } h2 { margin-top: 1.5em } svg { margin-top: 1em }
 td, th { text-align: left; vertical-align: top; padding: .3em 1.5em .3em 0 }
@@ -50,12 +51,16 @@ def write_page(out: Path, paper: Paper) -> None:
     _save(out / PAGES / f"{paper.name}.html", paper.name, parts)
 
 
-def write_summary(out: Path, papers: list[Paper], columns: list[str], strays: list[str]) -> None:
+def write_summary(
+    out: Path, papers: list[Paper], columns: list[str], strays: list[str], left: list[str]
+) -> None:
     marks = {name: [p.marks[name] for p in papers if name in p.marks] for name in columns}
     misses = {name: Counter(m.finding for m in marks[name] if not m.points) for name in columns}
-    parts = ["<table><tr><th>Exercise<th>Missed by<th>Why, commonest first"]
+    parts = _section("Not marked, because grading was stopped", list(map(escape, left)))
+    parts += ["<table><tr><th>Exercise<th>Missed by<th>Why, commonest first"]
     for name in sorted(columns, key=lambda name: -misses[name].total()):
-        why = "<br>".join(f"{n} × {escape(finding)}" for finding, n in misses[name].most_common())
+        commonest = misses[name].most_common(MOST_FINDINGS)
+        why = "<br>".join(f"{n} × {escape(finding)}" for finding, n in commonest)
         parts += [
             f"<tr><td>{escape(name)}<td>{misses[name].total()} of {len(marks[name])}<td>{why}"
         ]

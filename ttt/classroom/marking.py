@@ -17,20 +17,19 @@ from html import escape
 from pathlib import Path
 from threading import Thread
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..checking.answers import is_stub
-from ..checking.report import UNATTEMPTED, WRONG, Report
-from ..pictures.glyphs import boards_scene
+from ..checking.report import UNATTEMPTED, WRONG, Report, scene_of
 from ..running.blame import blame
 from ..running.guard import Guard, Outcome
-from .borrowing import borrowed
+from ..watching.wording import shorten
+from .borrowing import SEARCHES, Borrowed, Space, borrowed
 from .exercises import Exercise, Key
-from .statements import SHOWS, Cell, Statement, needed_for, statements_in
+from .statements import CHECKS, SHOWS, Cell, Statement, needed_for, statements_in
 
 JOB, JOURNAL = "job.pickle", "journal.jsonl"
-UNJUDGED, BORROWED = "not judged", "uses the course's search"
-Space = dict[str, Any]
+UNJUDGED, BORROWED = "not judged", "uses the course's own code"
 
 
 class Mark(NamedTuple):
@@ -47,6 +46,7 @@ class Job(NamedTuple):
     marks: dict[str, Mark]  # those that an earlier process gave
     fatal: dict[str, str]  # the steps that ended an earlier process, and how
     seconds: tuple[float, float]  # for a learner's statement, and for a check or an import
+    home: Path | None = None  # the key's folder, whose modules only the key may import
 
 
 class Marker:
@@ -55,12 +55,15 @@ class Marker:
         self.statements = statements_in(job.cells)
         self.answers = {name for exercise in self.key.exercises for name in exercise.answers}
         self.keys, self.theirs = _namespace("key"), _namespace("hand_in")
-        self.classes: dict[str, Space] = {}
+        self.classes: Space = {}  # the key's
         self.after: dict[Statement, Space] = {}  # the namespace, once each statement has run
         self.failures: dict[Statement, str] = {}
 
     def run(self) -> None:
+        path = sys.path.copy()
+        sys.path += [str(self.job.home)] if self.job.home else []
         self._run_key()
+        sys.path[:] = path + ([str(self.job.helpers)] if self.job.helpers else [])
         self._run_hand_in()
         self.note({"failures": [s.place + " " + why for s, why in self.failures.items()]})
         for exercise in self.key.exercises:
@@ -80,7 +83,7 @@ class Marker:
             if statement in needed and statement not in checks:
                 self._step("key", partial(exec, statement.code, self.keys), self.job.seconds[1])
                 if isinstance(statement.node, ast.ClassDef) and not statement.sets & self.answers:
-                    self.classes[statement.text] = {n: self.keys.get(n) for n in statement.sets}
+                    self.classes[statement.node.name] = self.keys.get(statement.node.name)
             self.after[statement] = self.keys.copy()
 
     def _run_hand_in(self) -> None:
@@ -111,8 +114,9 @@ class Marker:
 
     def _execute(self, statement: Statement) -> BaseException | None:
         work: Callable[[], object] = partial(exec, statement.code, self.theirs)
-        if shared := self.classes.get(statement.text):  # so that `isinstance` and `==` work
-            work = partial(self.theirs.update, shared)
+        if isinstance(node := statement.node, ast.ClassDef) and node.name in self.classes:
+            # The key's stands in, so that `isinstance` and `==` work.
+            work = partial(self.theirs.update, {node.name: self.classes[node.name]})
         why, error = self.job.fatal.get(statement.place), None
         if not why:
             is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
@@ -125,19 +129,26 @@ class Marker:
             self.failures[statement] = why
         return error
 
-    def _attempts(self, exercise: Exercise) -> list[Statement]:
-        """Where to read the answer: beside the learner's check, and where they last set it."""
-        rivals = [other for other in self.key.exercises if other.answers & exercise.answers]
-        others = {other.id for other in rivals} - {exercise.id, ""}
+    def _places(self, exercise: Exercise) -> tuple[list[Statement], list[Statement]]:
+        """The statements that may be for this exercise, and those that end a try at it."""
+        others = {other.id for other in self._rivals(exercise)} - {""}
         mine = [s for s in self.statements if self.job.cells[s.cell - 1].id not in others]
+        in_cell = [s for s in mine if exercise.id and self.job.cells[s.cell - 1].id == exercise.id]
+        checks = [s for s in mine if s.text == exercise.check.text]
+        own_check = [s for s in checks if s in in_cell] or in_cell or checks[:1]
+        return mine, own_check[-1:] + checks[-1:]
+
+    def _rivals(self, exercise: Exercise) -> list[Exercise]:
+        return [e for e in self.key.exercises if e is not exercise and e.answers & exercise.answers]
+
+    def _attempts(self, exercise: Exercise) -> list[Statement]:
+        """Where to read the answer: in its cell, at its last check, and where it was last set."""
+        mine, beside = self._places(exercise)
         setters = [s for s in mine if s.sets & exercise.answers and self._is_own(s)]
         written = [s for s in setters if not isinstance(s.node, ast.For)]
-        beside = [s for s in mine if s.text == exercise.check.text] or [
-            s for s in mine if exercise.id and self.job.cells[s.cell - 1].id == exercise.id
-        ]
         lasts = [written[-1], setters[-1]] if written else []  # a loop may only borrow the name
         ends = [[s for s in mine if s.cell == last.cell][-1] for last in lasts]
-        return beside[-1:] + ends or mine[-1:]
+        return beside + ends or mine[-1:]
 
     def _mark(self, exercise: Exercise) -> Mark:
         if why := self.job.fatal.get(exercise.name):
@@ -148,7 +159,7 @@ class Marker:
             identities = [id(self.theirs.get(name)) for name in exercise.answers]
             if exercise.answers <= self.theirs.keys() and identities not in tried:
                 tried.append(identities)
-                marks.append(self._check(exercise, moment))
+                marks.append(self._try(exercise, moment))
         self.theirs.update(final)
         best = max(marks, key=lambda m: (m.points, m.finding != UNATTEMPTED), default=None)
         broken = [
@@ -156,11 +167,35 @@ class Marker:
         ]
         if broken and (not best or best.finding == UNATTEMPTED):
             return _refusal("did not run", broken[-1])
-        missing = " or ".join(sorted(exercise.answers - self.theirs.keys()))
-        return best or _refusal("missing", f"nothing is named {missing}.")
+        if not best:
+            missing = " or ".join(sorted(exercise.answers - self.theirs.keys()))
+            return _refusal("missing", f"nothing is named {missing}.")
+        if best.problem or best.finding == UNATTEMPTED:
+            return best
+        return best._replace(problem=self._doubt(exercise, best))
 
-    def _check(self, exercise: Exercise, moment: Statement) -> Mark:
+    def _doubt(self, exercise: Exercise, mark: Mark) -> str:
+        if self._rivals(exercise) and not self._places(exercise)[1]:
+            return "another exercise's answer has the same name, and this may be that one."
+        if not mark.points and self._question_differs(exercise):
+            return "the question is not the key's: edited, or older."
+        return ""
+
+    def _try(self, exercise: Exercise, moment: Statement) -> Mark:
         answers = {name: self.theirs[name] for name in exercise.answers}
+        if all(map(is_stub, answers.values())):
+            return self._check(exercise, answers)
+        allowed, used = self._borrowed(exercise, moment)
+        if used.searches and not allowed.searches:
+            return _borrowing(used.searches)
+        mark = self._check(exercise, answers)
+        if mark.points and len(answers) == 1:  # it must do more than call a ready-made answer
+            for name in sorted(used.functions.keys() - allowed.functions.keys()):
+                if self._check(exercise, dict.fromkeys(answers, used.functions[name])).points:
+                    return _borrowing({name})
+        return mark
+
+    def _check(self, exercise: Exercise, answers: Space) -> Mark:
         self.keys.update(self.after[exercise.check] | answers)
 
         def check() -> Mark:
@@ -172,36 +207,37 @@ class Marker:
             source = exercise.check.code.co_filename
             return _marked(eval(compile(exercise.check.text, source, "eval"), self.keys))
 
-        if not all(map(is_stub, answers.values())) and (uses := self._borrowed(exercise, moment)):
-            return _refusal(BORROWED, f"the answer uses the course's own {' and '.join(uses)}.")
         outcome = self._step(exercise.name, check, self.job.seconds[1])
         if outcome.error:
             return _refusal(UNJUDGED, f"not judged: the check {blame(outcome.error)}")
         mark: Mark = outcome.value
-        is_doubtful = not mark.points and not mark.problem and mark.finding != UNATTEMPTED
-        if is_doubtful and self._question_differs(exercise):
-            return mark._replace(problem="the question is not the key's: edited, or older.")
         return mark
 
-    def _borrowed(self, exercise: Exercise, moment: Statement) -> list[str]:
-        """Nothing, if the key's own answer uses a search too."""
+    def _borrowed(self, exercise: Exercise, moment: Statement) -> tuple[Borrowed, Borrowed]:
+        """What the key's own solution takes from the course, and what the hand-in does."""
         solution = statements_in([Cell(exercise.solution)], "solution")
         earlier = [s for s in self.key.statements if s.cell <= exercise.check.cell]
-        given = {s.text for s in earlier if solution and s.cell < exercise.check.cell}
+        others = [s for s in self.key.statements if s.cell != exercise.check.cell]
+        given = {s.text for s in others if not s.sets & self.answers}
         space = vars(sys.modules["ttt"]) | self.after[exercise.check]
-        if borrowed(exercise.answers, (earlier + solution)[::-1], space, given):
-            return []
+        allowed = borrowed(exercise.answers, (earlier + solution)[::-1], space, given)
         end = self.program.index(moment) + 1
         order = self.program[:end][::-1] + self.program[end:]
-        return sorted(borrowed(exercise.answers, order, self.theirs, given))
+        used = borrowed(exercise.answers, order, self.theirs, given)
+        if not solution:  # nothing says whether the key's own recursive functions are helpers
+            used.searches.intersection_update(SEARCHES.values())
+        return allowed, used
 
     def _question_differs(self, exercise: Exercise) -> bool:
+        """Whether the hand-in has another version of the check, or of the data that it uses."""
         inputs = needed_for(exercise.check.reads - exercise.answers, self.key.statements)
-        data = [
-            s for s in inputs if isinstance(s.node, ast.Assign) and s.cell <= exercise.check.cell
-        ]
-        asked = {s.text for s in [*data, exercise.check] if not s.sets & self.answers}
-        return len(self.job.cells) > 1 and not asked <= {s.text for s in self.statements}
+        texts = {statement.text for statement in self.statements}
+        asked = [s for s in inputs if isinstance(s.node, ast.Assign | ast.ClassDef)]
+        absent = [s for s in asked if s.cell <= exercise.check.cell and s.text not in texts]
+        data = {name for statement in absent for name in statement.sets} - self.answers
+        checks = [s for s in self.statements if s.reads & exercise.answers and CHECKS.match(s.text)]
+        has_other_check = bool(checks) and exercise.check.text not in texts
+        return has_other_check or any(statement.sets & data for statement in self.statements)
 
 
 def _namespace(name: str) -> Space:
@@ -213,13 +249,20 @@ def _refusal(finding: str, problem: str) -> Mark:
     return Mark(0, finding, f"<p>{escape(problem[0].upper() + problem[1:])}</p>", problem)
 
 
-def _marked(report: Report) -> Mark:
+def _borrowing(names: set[str]) -> Mark:
+    return _refusal(BORROWED, f"the answer uses the course's own {' and '.join(sorted(names))}.")
+
+
+def _marked(report: object) -> Mark:
+    if not isinstance(report, Report):
+        raise TypeError(f"the key's last line must be a check alone, but it gives {report!r:.40}")
     html = report._repr_html_()
-    if not report.ok and (pictures := report.evidence or report.pictures):
-        boards, captions, parents = map(list, zip(*pictures, strict=True))
-        html += boards_scene(boards, captions, parents).svg()
     if not report.ok:
-        return Mark(0, report.mistake or report.verdict, html)
+        pictures = report.evidence or report.pictures
+        html += scene_of(pictures).svg() if pictures else ""
+        seen = shorten((report.details or [report.summary])[0], 160)
+        finding = seen if report.verdict == WRONG else report.verdict
+        return Mark(0, report.mistake or finding, html)
     problem = f"not judged: {' and '.join(report.unjudged)}." if report.unjudged else ""
     if "pruning" in report.unjudged:  # a search that cannot be followed may not prune at all
         return Mark(0, UNJUDGED, html, problem)
@@ -237,7 +280,6 @@ def _end_with_the_parent() -> None:
 if __name__ == "__main__":
     Thread(target=_end_with_the_parent, daemon=True).start()
     job = pickle.loads(Path("..", JOB).read_bytes())
-    sys.path += [str(job.helpers)] if job.helpers else []
     sys.dont_write_bytecode = True
     with Path("..", JOURNAL).open("a", buffering=1) as journal:
         Marker(job, lambda entry: print(json.dumps(entry), file=journal)).run()

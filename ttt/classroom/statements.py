@@ -15,6 +15,7 @@ from ..running.parsing import OTHER_LANGUAGE, parse_code, text_of
 
 BLOCK = re.compile(r"^(?:@.*\n)*(?!(?:else|elif|except|finally)\b)\w", re.MULTILINE)
 BLOCK_NAME = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.MULTILINE)
+CHECKS = re.compile(r"check_\w+\(")
 SHOWS = re.compile(r"(print|display|draw|step|play|practice|explore|source|check_\w+)\(")
 
 

@@ -62,20 +62,20 @@ def mark_all(papers: list[Paper]) -> Generator[Paper, None, None]:
 
 def _marking(paper: Paper) -> Work:
     """Yields whenever it is waiting."""
-    if not paper.key:
+    if not (key := paper.key):
         return
     fatal: dict[str, str] = {}
     for _ in range(MOST_RESTARTS):
-        job = Job(paper.key.cells, paper.cells, paper.helpers, paper.marks, fatal, SECONDS)
+        job = Job(key.cells, paper.cells, paper.helpers, paper.marks, fatal, SECONDS, key.home)
         with TemporaryDirectory(prefix="ttt-grade-", ignore_cleanup_errors=True) as scratch:
             step, why = yield from _watching(job, paper, Path(scratch))
-        if len(paper.marks) == len(paper.key.exercises):
+        if len(paper.marks) == len(key.exercises):
             return
         if step in fatal:
             break
         fatal[step] = why
     paper.problems.append(f"not judged in full: it {why}")
-    for exercise in paper.key.exercises:
+    for exercise in key.exercises:
         paper.marks.setdefault(exercise.name, Mark(0, UNJUDGED))
 
 

@@ -62,7 +62,8 @@ def _grade(folder: Path, key: Path | None, out: Path) -> int:
             done = sorted([*done, paper], key=lambda paper: paper.name)
             feedback.write_marks(out, done, columns)
     feedback.write_marks(out, done, columns)
-    feedback.write_summary(out, done, columns, strays)
+    left = [paper.name for paper in papers if paper not in done]
+    feedback.write_summary(out, done, columns, strays, left)
     flagged = sum(bool(feedback.problems_of(paper)) for paper in done)
     print(f"Hand-ins: {len(done)} of {len(papers)} done, {flagged} flagged.", end=" ")
     print(f"Other files: {len(strays)}. See {out / feedback.MARKS} and {out / feedback.SUMMARY}")
@@ -76,7 +77,7 @@ def _new_folder() -> Path:
 
 def _key(file: Path) -> Key:
     try:
-        return Key(file.name, read_cells(file))
+        return Key(file.name, read_cells(file), file.parent.resolve())
     except ValueError as error:
         raise ValueError(f"{file} cannot be the key: {error}") from None
 
@@ -84,9 +85,12 @@ def _key(file: Path) -> Key:
 def _try_solutions(key: Key) -> None:
     [paper] = mark_all([Paper(key.name, key, key.solved())])
     for exercise in key.exercises:
-        if exercise.solution and not (mark := paper.marks[exercise.name]).points:
+        mark = paper.marks[exercise.name]
+        if exercise.solution and not mark.points:
             why = mark.problem or mark.finding
             print(f"ttt: the key's own solution to {exercise.name} earns nothing: {why}")
+        elif mark.problem:
+            print(f"ttt: the key's {exercise.name} has a fault: {mark.problem}")
 
 
 def _paper(file: Path, folder: Path, keys: list[Key]) -> Paper:
@@ -96,11 +100,15 @@ def _paper(file: Path, folder: Path, keys: list[Key]) -> Paper:
     except (OSError, ValueError) as error:
         return Paper(name, problems=[f"Not marked: {error}."])
     statements = statements_in(cells)
-    key = max(keys, key=lambda key: key.likeness(cells, statements))
-    if len(keys) > 1 and not key.likeness(cells, statements):
+    likeness = {key: key.likeness(cells, statements) for key in keys}
+    # A later lesson's helper may have an earlier answer's name, so a tie goes to the later.
+    *ties, key = [key for key in keys if likeness[key] == max(likeness.values())]
+    if len(keys) > 1 and not likeness[key][0]:
         return Paper(name, problems=[f"Not marked: it has no exercise of these lessons. {OLDER}"])
     # In a folder shared by the class, the files beside it are other people's.
     paper = Paper(name, key, cells, file.parent.resolve() if file.parent != folder else None)
     if lacking := ", ".join(key.lacks(cells)):
         paper.problems = [f"{key.name} has no such exercise: {lacking}. {OLDER}"]
+    if ties:
+        paper.problems.append(f"Marked as {key.name}, but it may be {ties[-1].name}.")
     return paper
