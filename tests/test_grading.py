@@ -20,7 +20,8 @@ from ttt.checking import checker
 from ttt.checking.cases import Game
 from ttt.classroom import workers
 from ttt.classroom.exercises import Key
-from ttt.classroom.marking import Job, Marker
+from ttt.classroom.job import Job
+from ttt.classroom.marking import Marker
 from ttt.classroom.statements import Cell, read_cells
 from ttt.commands import main
 

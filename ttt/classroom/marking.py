@@ -1,7 +1,7 @@
 """Marking one hand-in. This runs as a process of its own, which `workers` starts and watches.
 
-The key and the hand-in each run in their own namespace. Only the answers cross from one to the
-other, so a hand-in's helpers work, and its checks, targets and judges count for nothing.
+Only the answers cross from the hand-in's namespace to the key's, so a hand-in's helpers work, and
+its checks, targets and judges count for nothing.
 """
 
 import ast
@@ -10,124 +10,30 @@ import os
 import pickle
 import signal
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from html import escape
 from pathlib import Path
 from threading import Thread
-from types import ModuleType
-from typing import NamedTuple
 
 from ..checking.answers import is_stub
 from ..checking.report import UNATTEMPTED, WRONG, Report, scene_of
 from ..running.blame import blame
-from ..running.guard import Guard, Outcome
 from ..watching.wording import shorten
 from .borrowing import SEARCHES, Borrowed, Space, borrowed
-from .exercises import Exercise, Key
-from .statements import CHECKS, SHOWS, Cell, Statement, needed_for, statements_in
+from .exercises import Exercise
+from .job import JOB, JOURNAL, UNJUDGED, Mark
+from .namespaces import Namespaces
+from .statements import CHECKS, Cell, Statement, needed_for, statements_in
 
-JOB, JOURNAL = "job.pickle", "journal.jsonl"
-UNJUDGED, BORROWED = "not judged", "uses the course's own code"
-
-
-class Mark(NamedTuple):
-    points: int
-    finding: str  # what the summary counts
-    html: str = ""
-    problem: str = ""  # for the teacher to look at
+BORROWED = "uses the course's own code"
 
 
-class Job(NamedTuple):
-    key: list[Cell]
-    cells: list[Cell]
-    helpers: Path | None  # a folder whose modules it may import
-    marks: dict[str, Mark]  # those that an earlier process gave
-    fatal: dict[str, str]  # the steps that ended an earlier process, and how
-    seconds: tuple[float, float]  # for a learner's statement, and for a check or an import
-    home: Path | None = None  # the key's folder, whose modules only the key may import
-
-
-class Marker:
-    def __init__(self, job: Job, note: Callable[[object], None]) -> None:
-        self.job, self.note, self.key = job, note, Key("", job.key)
-        self.statements = statements_in(job.cells)
-        self.answers = {name for exercise in self.key.exercises for name in exercise.answers}
-        self.keys, self.theirs = _namespace("key"), _namespace("hand_in")
-        self.classes: Space = {}  # the key's
-        self.after: dict[Statement, Space] = {}  # the namespace, once each statement has run
-        self.failures: dict[Statement, str] = {}
-
+class Marker(Namespaces):
     def run(self) -> None:
-        path = sys.path.copy()
-        sys.path += [str(self.job.home)] if self.job.home else []
-        self._run_key()
-        sys.path[:] = path + ([str(self.job.helpers)] if self.job.helpers else [])
-        self._run_hand_in()
-        self.note({"failures": [s.place + " " + why for s, why in self.failures.items()]})
+        self.fill()
         for exercise in self.key.exercises:
             if exercise.name not in self.job.marks:
                 self.note({"exercise": exercise.name, "mark": self._mark(exercise)})
-
-    def _step(self, step: str, work: Callable[[], object], seconds: float) -> Outcome:
-        self.note({"step": step, "seconds": seconds})
-        with Guard() as guard:
-            return guard.call(work, seconds, progress=lambda: None)
-        return Outcome(None, guard.interrupted)
-
-    def _run_key(self) -> None:
-        checks = [exercise.check for exercise in self.key.exercises]
-        needed = needed_for({name for check in checks for name in check.reads}, self.key.statements)
-        for statement in self.key.statements:
-            if statement in needed and statement not in checks:
-                self._step("key", partial(exec, statement.code, self.keys), self.job.seconds[1])
-                if isinstance(statement.node, ast.ClassDef) and not statement.sets & self.answers:
-                    self.classes[statement.node.name] = self.keys.get(statement.node.name)
-            self.after[statement] = self.keys.copy()
-
-    def _run_hand_in(self) -> None:
-        """All that the learner wrote, and as much of the lesson as that needs."""
-        # A script, or a notebook with cells deleted, may lean on names that the lesson gave it.
-        defined = self.answers.union(*(statement.sets for statement in self.statements))
-        self.program = [s for s in self.key.statements if s.sets - defined] + self.statements
-        self.program = [
-            s for s in self.program if s in self.statements or not s.sets & self.answers
-        ]
-        own = [s for s in self.statements if self._is_own(s) and not self._only_shows(s)]
-        needed = {*own, *needed_for(self.answers.union(*(s.reads for s in own)), self.program)}
-        queue = self.program.copy()
-        for turn, statement in enumerate(queue):
-            error = self._execute(statement) if statement in needed else None
-            if isinstance(error, NameError) and turn < len(self.program):
-                queue.append(statement)  # its cell may have been moved above what it needs
-            if statement in self.statements:
-                self.after[statement] = self.theirs.copy()
-
-    def _is_own(self, statement: Statement) -> bool:
-        return statement.text not in self.key.texts
-
-    def _only_shows(self, statement: Statement) -> bool:
-        """A trial of an answer could fill its table, and leave the check no search to watch."""
-        callee = statement.text.partition("(")[0]
-        return bool(SHOWS.match(statement.text)) or callee in self.answers
-
-    def _execute(self, statement: Statement) -> BaseException | None:
-        work: Callable[[], object] = partial(exec, statement.code, self.theirs)
-        if isinstance(node := statement.node, ast.ClassDef) and node.name in self.classes:
-            # The key's stands in, so that `isinstance` and `==` work.
-            work = partial(self.theirs.update, {node.name: self.classes[node.name]})
-        why, error = self.job.fatal.get(statement.place), None
-        if not why:
-            is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
-            short, long = self.job.seconds
-            seconds = short if self._is_own(statement) and not is_import else long
-            error = self._step(statement.place, work, seconds).error
-            why = blame(error.with_traceback(None)) if error else ""
-        self.failures.pop(statement, None)
-        if why and statement in self.statements:
-            self.failures[statement] = why
-        return error
 
     def _places(self, exercise: Exercise) -> tuple[list[Statement], list[Statement]]:
         """The statements that may be for this exercise, and those that end a try at it."""
@@ -238,11 +144,6 @@ class Marker:
         checks = [s for s in self.statements if s.reads & exercise.answers and CHECKS.match(s.text)]
         has_other_check = bool(checks) and exercise.check.text not in texts
         return has_other_check or any(statement.sets & data for statement in self.statements)
-
-
-def _namespace(name: str) -> Space:
-    sys.modules[name] = ModuleType(name)  # `dataclass` looks its module up
-    return vars(sys.modules[name])
 
 
 def _refusal(finding: str, problem: str) -> Mark:

@@ -16,7 +16,7 @@ from time import monotonic, sleep
 import psutil
 
 from .exercises import Key
-from .marking import JOB, JOURNAL, UNJUDGED, Job, Mark
+from .job import JOB, JOURNAL, UNJUDGED, Job, Mark
 from .statements import Cell
 
 Work = Generator[None, None, None]
