@@ -105,6 +105,12 @@ def test_the_values_of_a_leaf_that_cut_a_branch(cut):
     assert signs == ({"≤", "≥"} if cut == ">=" else {"<", ">"})
 
 
+def test_an_inequality_may_be_written_either_way_round():
+    problem = LeafProblem([[3, 12], ["x", 4]])
+    verdicts = [problem.first_mistake({(): text}, set()) for text in ("x<=3", "3 >= x", "3 <= x")]
+    assert [mistake is None for mistake in verdicts] == [True, True, False]
+
+
 @both_rules
 def test_no_order_prunes_more_than_the_keys(cut):
     best_first_is_dearer = [5, [[1, 1, 1], 2]]

@@ -115,7 +115,10 @@ class LeafProblem(Problem):
         return self.picture()[0]
 
     def _mistakes(self, path: Path, values: Typed, cuts: Set[Path]) -> Iterator[Mistake]:
-        typed = re.fullmatch("[xX]?([<≤>≥])(.*)", tidy(values.get((), "")))
+        text = tidy(values.get((), ""))
+        if turned := re.fullmatch("(.+)([<≤>≥])[xX]", text):  # as in 3 >= x
+            text = dict(zip("<≤>≥", ">≥<≤", strict=True))[turned[2]] + turned[1]
+        typed = re.fullmatch("[xX]?([<≤>≥])(.*)", text)
         if not typed or (limit := read_number(typed[2])) is None or not abs(limit) < 1e9:
             yield (), False, "Answer with an inequality, such as x >= 10."
             return
