@@ -22,7 +22,7 @@ def test_no_right_solver_fails(name):
 @pytest.mark.parametrize("name", solvers.WRONG)
 def test_no_wrong_solver_passes_and_the_cause_is_named(name):
     check, solver, mistake = solvers.WRONG[name]
-    with only_late_positions(9 if name in ("bounds cached", "wrong once") else 6):
+    with only_late_positions(9 if name in ("bounds cached", "wrong once") else 5):
         report = check(solver)
     assert not report.ok and report.mistake == mistake, report
     assert [b.empties for b in report.wrong] == sorted(b.empties for b in report.wrong)

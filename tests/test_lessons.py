@@ -204,7 +204,8 @@ def work_exercises(path, slips):
     for place, cell in enumerate(cells[: last + 1]):
         if is_exercise(cell):
             name, solution = cell.id.removeprefix("exercise-"), solution_in(cells[place + 1])
-            right = attempt(cell, solution, namespace)
+            with only_late_positions(6 if "bug" in path.name else 9):  # 06 has three slow searches
+                right = attempt(cell, solution, namespace)
             with only_late_positions(5):
                 stub = attempt(cell, "", namespace)
             assert stub.verdict == ("wrong" if "bug" in path.name else "not attempted yet"), name

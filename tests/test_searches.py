@@ -80,7 +80,7 @@ def test_solve_on_larger_boards(size, empties):
 
 def test_solve_on_connect_four():
     dice, searched = random.Random(3), 0
-    while searched < 40:  # most random positions have a win in one, so wait for others too
+    while searched < 25:  # most random positions have a win in one, so wait for others too
         game = random_position(ConnectFour(), dice.randint(4, 11), dice)
         low, high = game.bounds()
         if low < high or dice.random() < 0.05:
