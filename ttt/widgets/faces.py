@@ -1,6 +1,5 @@
 """The part of the play board that is clicked: a grid's squares, and a button for any other move."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from html import escape
@@ -114,15 +113,14 @@ class Face:
 
 def places_of(board: Any) -> dict[int, Move]:
     """The squares that stand for one move each: all that it marks, or the one that names it."""
-    moves = defaultdict(list)
+    filled: dict[Move, list[int]] = {}
     for move in board.moves if is_grid(board) else ():
         child = checked_play(board, move)
-        filled = _filled(board, child) if is_grid(child) and not _filled(child, board) else []
-        if len(filled) == 1:
-            moves[filled[0]].append(move)
-        elif type(move) is int and move in filled:
-            moves[move].append(move)
-    return {square: found[0] for square, found in moves.items() if len(found) == 1}
+        filled[move] = _filled(board, child) if is_grid(child) and not _filled(child, board) else []
+    if all(type(move) is int and move in squares for move, squares in filled.items()):
+        return {move: move for move in filled}
+    single = {move: squares[0] for move, squares in filled.items() if len(squares) == 1}
+    return {s: move for move, s in single.items() if list(single.values()).count(s) == 1}
 
 
 def position_html(board: Any) -> str:
