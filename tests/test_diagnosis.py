@@ -4,7 +4,7 @@ import random
 import re
 from functools import cache, lru_cache, partial, wraps
 from math import inf
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 
 import numpy as np
 import oracle
@@ -356,7 +356,12 @@ def test_a_search_that_calls_the_packages_by_mistake_is_told_so():
 
     for report in (check_search(mine, board=LATE), check_function(mine, minimax, [LATE])):
         assert report.ok and "mine uses the package's own minimax" in repr(report)
-    for report in (check_search(minimax, board=LATE), check_player(chooser, board=LATE)):
+
+    def by_a_method(board):
+        return SimpleNamespace(minimax=memoised).minimax(board)
+
+    for check, function in {check_search: by_a_method, check_player: chooser}.items():
+        report = check(function, board=LATE)
         assert report.ok and "package's own" not in repr(report)
 
 

@@ -3,7 +3,7 @@
 from ..running.blame import is_learners
 from ..search import alphabeta, depth_minimax, expectimax, minimax
 from ..solver import solve
-from ..watching.nodes import names_in
+from ..watching.nodes import globals_read
 
 SEARCHES = (minimax, depth_minimax, alphabeta, expectimax, solve)
 
@@ -13,10 +13,10 @@ def leaning_note(function: object) -> list[str]:
     code, space = getattr(function, "__code__", None), getattr(function, "__globals__", {})
     if not (code and is_learners(code) and code.co_name.isidentifier()):
         return []
-    named = [space.get(name) for name in names_in(code)]
+    named = [space.get(name) for name in globals_read(code)]
     return [
-        f"Note: {code.co_name} uses the package's own {search.__name__}, which may be doing its "
-        "work for it. If you meant it to call itself, check the name in the call."
+        f"Note: {code.co_name} uses the package's own {search.__name__}. If it is meant to do its "
+        "own searching, check that name."
         for search in SEARCHES
         if any(search is thing for thing in named)
     ][:1]

@@ -7,11 +7,11 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from types import CodeType
 from typing import NamedTuple
 
 from ..running.loading import LAZY_ANNOTATIONS
 from ..running.parsing import OTHER_LANGUAGE, parse_code, text_of
+from ..watching.nodes import globals_read
 
 BLOCK = re.compile(r"^(?:@.*\n)*(?!(?:else|elif|except|finally)\b)\w", re.MULTILINE)
 BLOCK_NAME = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.MULTILINE)
@@ -35,7 +35,7 @@ class Statement:
         self.code = compile(ast.Module([node], []), source, "exec", LAZY_ANNOTATIONS)
         steps = list(dis.get_instructions(self.code))
         self.sets = {step.argval for step in steps if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
-        self.reads = set(_globals_read(self.code))
+        self.reads = set(globals_read(self.code))
         self.changes = set(_changed(node)) & (self.reads | self.sets)
         self.is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
 
@@ -127,14 +127,6 @@ def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statem
 
 def names_in(node: ast.AST) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
-
-
-def _globals_read(code: CodeType) -> Iterator[str]:
-    for step in dis.get_instructions(code):
-        if step.opname in ("LOAD_NAME", "LOAD_GLOBAL"):
-            yield step.argval
-        elif isinstance(step.argval, CodeType):
-            yield from _globals_read(step.argval)
 
 
 def _changed(statement: ast.stmt) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import dis
 from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import CodeType
 
@@ -156,3 +157,11 @@ def _mentions(code: CodeType, other: CodeType) -> bool:
 def names_in(code: CodeType) -> set[str]:
     inner = [names_in(part) for part in code.co_consts if isinstance(part, CodeType)]
     return set(code.co_names + code.co_freevars).union(*inner)
+
+
+def globals_read(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_NAME", "LOAD_GLOBAL"):
+            yield step.argval
+        elif isinstance(step.argval, CodeType):
+            yield from globals_read(step.argval)
