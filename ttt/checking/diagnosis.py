@@ -100,10 +100,8 @@ def _against_the_scale(recording: Recording, all_recorded: list[Recording]) -> I
         if convention.negates and fitting_views(found, [v for v in VIEWS if not v.negates]):
             fact += " Its callers negate each value, so that counts the win for the loser."
             yield Finding("scores", recording, node, fact, Usual.NEGAMAX)
-        elif draw and len(alike) > 2 and min(alike) < draw.value < max(alike):
-            low, high = number(min(alike)), number(max(alike))
-            fact += f" The same line scores such a win anything from {low} to {high}."
-            yield Finding("scores", recording, node, fact, Usual.FADING)
+        elif len(alike) > 2:  # a line that scores by depth: either fault would look like this
+            yield Finding(None, recording, node, fact, Usual.FADING)
         elif is_called_drawn and any(e.score == own.score and e.value != own.value for e in found):
             is_full = is_grid(node.board) and "." not in node.board.cells
             usual = Usual.FULL_FIRST if is_full else Usual.MISSED_WIN

@@ -13,7 +13,7 @@ class Usual(StrEnum):
     MISSED_WIN = "the test for a win misses this line, or this side."
     FULL_FIRST = "a full board is called a draw before the test for a win, or a line is missed."
     SCORES = "finished games are not all scored from one side, with a draw between the wins."
-    FADING = "the depth grows too fast, or the number that it is taken from is too small."
+    FADING = "the test for a win misses this line, or the depth has grown to cancel the win."
     OTHER_SIDE = "the scores of the two sides are swapped. Here X's wins are the positive ones."
     NEGAMAX = "negamax needs a finished game's score from the side to move."
     NO_RETURN = "a branch of the function has no return."
