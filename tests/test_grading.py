@@ -130,6 +130,7 @@ def test_solutions_earn_every_mark_and_stubs_none(path, monkeypatch):
         ["%time " + RIGHT_NUMBER, " def pair(n):\n     return Pair(n, n + n)"],
         [RIGHT_NUMBER, "def target(n): return 2 * n", "def pair(n): return Pair(n, target(n))"],
         [RIGHT_NUMBER + "\ndef search(board)\n    return (\n" + RIGHT_PAIR],
+        ["def search(board)\n    pass\nanswer = len([\n1, 2,\n3])\n" + RIGHT_PAIR],
         ["input()", "exit()", RIGHT_NUMBER, "while True: print('x' * 99)", RIGHT_PAIR],
         ["from ttt import absent, Board", "answer = len(Board('XOXXOO...').moves)", RIGHT_PAIR],
         ["raise KeyboardInterrupt", RIGHT_NUMBER, RIGHT_PAIR],

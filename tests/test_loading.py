@@ -181,7 +181,6 @@ def test_a_notebook_is_loaded_without_its_magics(write):
 @pytest.mark.parametrize(
     "code",
     [
-        "  N = 3\n  M = 4",
         "%time N = 3",
         "N = %time 1 + 2",
         "!pip install nothing\nif True:\n    %timeit -n 5 print()\nN = 3",
@@ -232,6 +231,10 @@ def test_files_that_cannot_be_loaded(write, tmp_path):
         load(write("", "game.txt"))
     with pytest.raises(SyntaxError, match="game.py, line 2"):
         load(write("x = 1\nprint 'hello'"))
+    with pytest.raises(SyntaxError, match="game.py, line 2"):
+        load(write("over = 1\nplaying = !over"))
+    with pytest.raises(SyntaxError, match="game.ipynb, cell 2, line 5"):
+        load(write(notebook("\n\nif 1:\n    y = 2\n  z = 3"), "game.ipynb"))
     with pytest.raises(SyntaxError, match="game.ipynb, cell 3, line 2"):
         load(write(notebook("x = 1", "%time x\ndef f(:"), "game.ipynb"))
     for broken in ("{", "[]", '{"cells": [{}]}'):

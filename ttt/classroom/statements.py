@@ -6,6 +6,7 @@ import linecache
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from ..watching.nodes import globals_read
 
 BLOCK = re.compile(r"^(?:@.*\n)*(?!(?:else|elif|except|finally)\b)\w", re.MULTILINE)
 BLOCK_NAME = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.MULTILINE)
+UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+MOST_JOINED = 12  # blocks that are tried together
 CHECKS = re.compile(r"check_\w+\(")
 SHOWS = re.compile(r"(print|display|draw|step|play|practice|explore|source|check_\w+)\(")
 
@@ -80,21 +83,36 @@ def statements_in(cells: list[Cell], name: str = "hand-in") -> list[Statement]:
 
 def _parsed(text: str, cell: int, source: str) -> list[Statement]:
     """A syntax error spoils only its own block, which becomes a statement that raises it."""
-    try:
-        nodes = parse_code(text, source).body
+
+    def parse(start: int, end: int) -> list[Statement]:
+        nodes = parse_code("\n" * text.count("\n", 0, start) + text[start:end], source).body
         return [Statement(part, cell, source) for node in nodes for part in _apart(node)]
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        if starts := [
-            block.start() for block in BLOCK.finditer(text, len(text) - len(text.lstrip()))
-        ][1:]:
-            spans = zip([0, *starts], [*starts, len(text)], strict=True)
-            blocks = ("\n" * text.count("\n", 0, start) + text[start:end] for start, end in spans)
-            return [statement for block in blocks for statement in _parsed(block, cell, source)]
-        above = "\n" * ((getattr(error, "lineno", None) or 1) - 1)
-        raises = f"{above}raise SyntaxError({getattr(error, 'msg', str(error))!r})"
-        broken = Statement(ast.parse(raises).body[0], cell, source)
-        broken.sets = set(BLOCK_NAME.findall(text))
-        return [broken]
+
+    with suppress(*UNREADABLE):
+        return parse(0, len(text))
+    found, start, indent = [], 0, len(text) - len(text.lstrip())
+    ends = [block.start() for block in BLOCK.finditer(text, indent + 1)] + [len(text)]
+    while later := [end for end in ends if end > start][:MOST_JOINED]:
+        errors = []
+        for end in later:  # what looks like a new block may be inside a string or brackets
+            try:
+                found += parse(start, end)
+                break
+            except UNREADABLE as error:
+                errors.append(error)
+        else:
+            end = later[0]
+            found.append(_raising(errors[0], text[start:end], cell, source))
+        start = end
+    return found
+
+
+def _raising(error: Exception, text: str, cell: int, source: str) -> Statement:
+    above = "\n" * ((getattr(error, "lineno", None) or 1) - 1)
+    raises = f"{above}raise SyntaxError({getattr(error, 'msg', str(error))!r})"
+    broken = Statement(ast.parse(raises).body[0], cell, source)
+    broken.sets = set(BLOCK_NAME.findall(text))
+    return broken
 
 
 def _apart(node: ast.stmt) -> list[ast.stmt]:

@@ -74,7 +74,7 @@ def _load(file: Path, guard: Guard, wanted: Iterable[str], import_name: str = ""
         (statement, source, cell)
         for cell, text in _read(file).items()
         for source in [f"{file}, {cell}" if cell else str(file)]
-        for statement in parse_code(text, source).body
+        for statement in parse_code(text, source, bool(cell)).body
     ]
     sieve = Sieve([statement for statement, _, _ in statements], wanted)
     left_out: dict[str, str] = {}

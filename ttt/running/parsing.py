@@ -8,6 +8,7 @@ from contextlib import suppress
 from importlib.util import decode_source
 
 OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|writefile)")
+MAGIC = re.compile(r"^\s*(![a-z]|(\w+ *= *)?%+[a-z])", re.MULTILINE)
 RUN_THEIR_CODE = ("time", "capture", "prun", "writefile")
 
 
@@ -21,28 +22,27 @@ def text_of(data: bytes) -> str:
         return data.decode("cp1252", errors="replace")
 
 
-def parse_code(text: str, source: str) -> ast.Module:
+def parse_code(text: str, source: str, is_cell: bool = True) -> ast.Module:
+    """In a script, a line is taken for a magic only if it begins as one, as `!pip` does."""
     lines = [line + "\n" for line in text.removesuffix("\n").split("\n")]
     linecache.cache[source] = (len(text), None, lines, source)
-    tree = _parse(text, source)
+    tree = _parse(text, source) if is_cell or MAGIC.search(text) else ast.parse(text, source)
+    _Magics(source).visit(tree)
     compile(tree, source, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)  # some errors show only now
     return tree
 
 
 def _parse(text: str, source: str) -> ast.Module:
-    try:
-        tree = ast.parse(text, source)
-    except SyntaxError:
-        from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
+    with suppress(SyntaxError):
+        return ast.parse(text, source)
+    from IPython.core import inputtransformer2 as ipython  # slow, and seldom needed
 
-        blank_lines = text[: len(text) - len(text.lstrip())].count("\n")  # IPython drops them
-        text = "\n" * blank_lines + TransformerManager().transform_cell(text)
-        try:
-            tree = ast.parse(text, source)
-        except SyntaxError as error:
-            raise error.with_traceback(None) from None
-    _Magics(source).visit(tree)
-    return tree
+    manager = ipython.TransformerManager()
+    manager.cleanup_transforms = [ipython.leading_empty_lines, ipython.leading_indent]
+    blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
+    with suppress(SyntaxError):  # Python will find it too, and say where
+        text = "\n" * blank_lines + manager.transform_cell(text)
+    return ast.parse(text, source)
 
 
 class _Magics(ast.NodeTransformer):
@@ -73,9 +73,13 @@ class _Magics(ast.NodeTransformer):
             case [magic, code] if magic in RUN_THEIR_CODE:
                 pass
             case [magic, _, code] if magic in RUN_THEIR_CODE:
-                return _parse("\n" * line + code, self.source).body
+                return self._body("\n" * line + code)
             case _:
                 return []
         with suppress(SyntaxError):  # it may have options
-            return _parse("\n" * (line - 1) + code, self.source).body
+            return self._body("\n" * (line - 1) + code)
         return []
+
+    def _body(self, code: str) -> list[ast.stmt]:
+        self.visit(tree := _parse(code, self.source))
+        return tree.body
