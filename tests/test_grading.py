@@ -186,6 +186,8 @@ def test_the_packages_search_is_flagged_and_not_rewarded(code):
         (3, "minimax", "my_minimax = lambda b: (max_value if b.turn == 'X' else min_value)(b)"),
         (6, "one-move-ahead", "from ttt import best_move as hasty_player"),
         (9, "evaluation", "def my_evaluation(board): return open_lines(board)"),
+        (9, "settled", "def my_settled(board): return settling()(board)"),
+        (10, "expectimax", "my_expectimax = backing_up(weighed)"),
         (11, "ucb1", "my_ucb1 = supplied_ucb1"),
         (12, "domineering", "class MyDomineering(SuppliedDomineering): pass"),
     ],
@@ -194,6 +196,40 @@ def test_a_lessons_ready_made_answer_is_flagged_and_not_rewarded(number, name, c
     with only_late_positions(4):
         found = mark([code], read_cells(LESSONS[number]))[name]
     assert not found.points and "uses the course's own" in found.problem
+
+
+def with_solution(exercise, solution):
+    folded = f"<details><summary>Solution</summary>\n\n```python\n{solution}\n```\n</details>"
+    return [Cell(SETUP), Cell(exercise, is_exercise=True), Cell(folded, is_code=False)]
+
+
+@pytest.mark.parametrize(
+    "solution",
+    ["import ttt\nn = ttt.alphabeta(start)", "from ttt import alphabeta as ab\nn = ab(start)"],
+)
+def test_a_search_is_allowed_however_the_keys_solution_imports_it(solution):
+    key = with_solution("n = ...\ncheck_answer(n, 1)", solution)
+    found = mark(["n = minimax(start)"], key)["n"]
+    assert (found.points, found.problem) == (1, "")
+
+
+def test_a_target_in_the_exercises_own_cell_is_no_answer():
+    exercise = "def goal(n): return -n\ndef f(n): ...\ncheck_function(f, goal, examples)"
+    key = with_solution(exercise, "def f(n): return 0 - n")
+    assert "own goal" in mark(["def f(n): return goal(n)"], key)["f"].problem
+    assert mark(["def f(n): return n * -1"], key)["f"].points
+
+
+def test_the_lessons_data_is_free_to_use_however_it_was_made():
+    found = mark(["finished = len(set(endings))"], read_cells(LESSONS[2]))["finished-positions"]
+    assert (found.points, found.problem) == (1, "")
+    key = with_solution("best = minimax(start)\nn = ...\ncheck_answer(n, -1)", "n = -1")
+    assert mark(["n = -best"], key)["n"].points
+
+
+def test_an_import_that_the_answer_does_not_use_costs_nothing():
+    careful = "try:\n    from ttt import Board, alphabeta\nexcept ImportError:\n    pass"
+    assert points(careful, "answer = len(Board('XOXXOO...').moves)") == "100"
 
 
 def test_a_search_that_shares_a_name_with_the_packages_is_the_learners():

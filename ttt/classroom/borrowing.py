@@ -2,12 +2,13 @@
 
 import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from types import FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..checking.memory import reachable
 from ..players import best_move, move_values, think
+from ..running.sifting import Import, names_among
 from ..search import alphabeta, depth_minimax, expectimax, minimax
 from ..solver import bounded_negamax, deepen, solve
 from ..watching.nodes import names_in
@@ -18,44 +19,66 @@ SEARCHES = {f.__code__: f.__name__ for f in [*_SEARCHES, best_move, move_values,
 Space = dict[str, Any]
 
 
-class Borrowed(NamedTuple):
-    searches: set[str]  # the package's, and those of the lesson that recurse, however far down
-    functions: Space  # all of theirs that the answer's own code names, and that can be called
-
-
-def borrowed(
-    answers: set[str], latest_first: list[Statement], space: Space, given: set[str]
-) -> Borrowed:
+class Borrowed:
     """What `answers` lead to. `given` holds the text of the statements that the lesson supplied."""
-    found, setters = Borrowed(set(), {}), _setters(answers, latest_first)
-    near = _setters(answers, [s for s in latest_first if s.text not in given])
-    for name, statement in setters.items():
-        things = [space.get(name)]
-        if statement and statement.text in given:
-            if name in near and callable(space.get(name)):
-                found.functions[name] = space[name]
-            is_function = isinstance(statement.node, ast.FunctionDef)
-            if is_function and name in _setters(statement.reads, latest_first):
-                found.searches.add(name)
-        if statement and not isinstance(statement.node, ast.ImportFrom):
-            things += _taken_from_modules(statement, space)
-        for function in (it for thing in things for it in _functions_in(thing, space)):
-            if name in near:
-                found.functions[function.__name__] = function
-            if function.__code__ in SEARCHES:
-                found.searches.add(function.__name__)
-    return found
+
+    def __init__(
+        self, answers: set[str], latest_first: list[Statement], space: Space, given: set[str]
+    ) -> None:
+        self.searches: set[str] = set()  # the package's, however far down
+        self.repeaters: set[str] = set()  # the lesson's functions that recurse or have a `while`
+        self.repeats = False  # whether the answer's own code does
+        self.functions: Space = {}  # the course's, which the answer's own code names
+
+        data = [s for s in latest_first if s.text in given and _is_data(s, space)]
+        near = _setters(answers, [s for s in latest_first if s.text not in given])
+        for name, statement in _setters(answers, latest_first, data).items():
+            things = [space.get(name)]
+            if statement and not isinstance(statement.node, ast.ImportFrom):
+                things += _taken_from_modules(statement, space)
+            for function in (it for thing in things for it in _functions_in(thing, space)):
+                if name in near:
+                    self.functions[function.__name__] = function
+                if function.__code__ in SEARCHES:
+                    self.searches.add(function.__name__)
+            repeats = statement is not None and _repeats(statement, latest_first)
+            if statement and statement.text in given:
+                if name in near and callable(space.get(name)):
+                    self.functions[name] = space[name]
+                if repeats:
+                    self.repeaters.add(name)
+            elif repeats:
+                self.repeats = True
 
 
-def _setters(names: set[str], latest_first: list[Statement]) -> dict[str, Statement | None]:
+def _is_data(statement: Statement, space: Space) -> bool:
+    """How the lesson made its data is no part of an answer that uses it."""
+    is_assignment = not statement.is_definition and not isinstance(statement.node, Import)
+    return is_assignment and not any(callable(space.get(name)) for name in statement.sets)
+
+
+def _setters(
+    names: set[str], latest_first: list[Statement], ends: Container[Statement] = ()
+) -> dict[str, Statement | None]:
     """The statement that sets each of `names`, and each name that those read, and so on."""
     found: dict[str, Statement | None] = {}
     waiting = set(names)
     while waiting:
         name = waiting.pop()
-        found[name] = setter = next((s for s in latest_first if name in s.sets), None)
+        setter = next((s for s in latest_first if name in s.sets), None)
+        found[name] = setter = None if setter in ends else setter
         waiting |= setter.reads - found.keys() if setter else set()
     return found
+
+
+def _repeats(statement: Statement, latest_first: list[Statement]) -> bool:
+    for node in ast.walk(statement.node):
+        if isinstance(node, ast.While):
+            return True
+        if isinstance(node, ast.FunctionDef) and node.name in names_among(ast.walk(node)):
+            return True
+    reached = _setters(statement.reads, latest_first)
+    return statement.is_definition and not statement.sets.isdisjoint(reached)
 
 
 def _functions_in(thing: object, space: Space) -> Iterator[FunctionType]:
@@ -76,18 +99,22 @@ def _is_ours(function: FunctionType) -> bool:
     return str(function.__module__).partition(".")[0] == "ttt"
 
 
-def _taken_from_modules(statement: Statement, space: Space) -> list[object]:
-    """What it imports for itself, and what it takes from a module with a dot or with `getattr`."""
-    own: Space = {}
+def imported_by(statement: Statement) -> Space:
+    """Among the modules that are loaded already; nothing is run."""
+    found: Space = {}
     for node in ast.walk(statement.node):
-        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+        for alias in node.names if isinstance(node, Import) else ():
+            name = alias.asname or alias.name.partition(".")[0]
             if isinstance(node, ast.ImportFrom):
-                own[alias.asname or alias.name] = _member(
-                    sys.modules.get(node.module or ""), alias.name
-                )
+                found[name] = _member(sys.modules.get(node.module or ""), alias.name)
             else:
-                name = alias.asname or alias.name.partition(".")[0]
-                own[name] = sys.modules.get(alias.name if alias.asname else name)
+                found[name] = sys.modules.get(alias.name if alias.asname else name)
+    return found
+
+
+def _taken_from_modules(statement: Statement, space: Space) -> list[object]:
+    """What it uses of its own imports, and takes from a module with a dot or with `getattr`."""
+    own = imported_by(statement)
 
     def meaning(node: ast.AST) -> object:
         match node:
@@ -99,8 +126,8 @@ def _taken_from_modules(statement: Statement, space: Space) -> list[object]:
                 return _member(meaning(owner), name)
         return None
 
-    uses = (node for node in ast.walk(statement.node) if not isinstance(node, ast.Name))
-    return [*own.values(), *map(meaning, uses)]
+    nodes = ast.walk(statement.node)
+    return [meaning(node) for node in nodes if not isinstance(node, ast.Name) or node.id in own]
 
 
 def _member(module: object, name: str) -> object:

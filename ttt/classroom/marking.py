@@ -18,8 +18,9 @@ from threading import Thread
 from ..checking.answers import is_stub
 from ..checking.report import UNATTEMPTED, WRONG, Report, scene_of
 from ..running.blame import blame
+from ..running.sifting import Import
 from ..watching.wording import shorten
-from .borrowing import SEARCHES, Borrowed, Space, borrowed
+from .borrowing import Borrowed, Space, imported_by
 from .exercises import Exercise
 from .job import JOB, JOURNAL, UNJUDGED, Mark
 from .namespaces import Namespaces
@@ -92,9 +93,12 @@ class Marker(Namespaces):
         if all(map(is_stub, answers.values())):
             return self._check(exercise, answers)
         allowed, used = self._borrowed(exercise, moment)
-        if used.searches and not allowed.searches:
+        if used.searches and not (allowed.searches or allowed.repeaters):
             return _borrowing(used.searches)
         mark = self._check(exercise, answers)
+        ready_made = used.repeaters - allowed.repeaters
+        if mark.points and ready_made and allowed.repeats and not used.repeats:
+            return _borrowing(ready_made)
         if mark.points and len(answers) == 1:  # it must do more than call a ready-made answer
             for name in sorted(used.functions.keys() - allowed.functions.keys()):
                 if self._check(exercise, dict.fromkeys(answers, used.functions[name])).points:
@@ -123,16 +127,14 @@ class Marker(Namespaces):
         """What the key's own solution takes from the course, and what the hand-in does."""
         solution = statements_in([Cell(exercise.solution)], "solution")
         earlier = [s for s in self.key.statements if s.cell <= exercise.check.cell]
-        others = [s for s in self.key.statements if s.cell != exercise.check.cell]
-        given = {s.text for s in others if not s.sets & self.answers}
+        given = {s.text for s in self.key.statements if not s.sets & self.answers}
         space = vars(sys.modules["ttt"]) | self.after[exercise.check]
-        allowed = borrowed(exercise.answers, (earlier + solution)[::-1], space, given)
+        for statement in earlier + solution:  # the key runs only what its checks need
+            space |= imported_by(statement) if isinstance(statement.node, Import) else {}
+        allowed = Borrowed(exercise.answers, (earlier + solution)[::-1], space, given)
         end = self.program.index(moment) + 1
         order = self.program[:end][::-1] + self.program[end:]
-        used = borrowed(exercise.answers, order, self.theirs, given)
-        if not solution:  # nothing says whether the key's own recursive functions are helpers
-            used.searches.intersection_update(SEARCHES.values())
-        return allowed, used
+        return allowed, Borrowed(exercise.answers, order, self.theirs, given)
 
     def _question_differs(self, exercise: Exercise) -> bool:
         """Whether the hand-in has another version of the check, or of the data that it uses."""

@@ -32,17 +32,17 @@ class Sieve:
             return ""
         if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Name):
             return ""  # a second name for something runs none of it
-        if isinstance(statement, ast.If) and "__name__" in _names(ast.walk(statement.test)):
+        if isinstance(statement, ast.If) and "__name__" in names_among(ast.walk(statement.test)):
             return "runs only when the file is the main program"
         code, is_needed = self._reached_from(statement), self._is_needed(statement)
         banned = WAITS | WRITES if is_needed else WAITS | WRITES | ASIDES
-        for name in sorted(_names(code)):
+        for name in sorted(names_among(code)):
             if name in banned or _library_of(namespace.get(name)) in LIBRARIES:
                 return f"uses {name}"
         if any(map(_opens_to_write, code)):
             return "writes a file"
-        plays = "print" in _names(code) or isinstance(statement, ast.While | ast.Assign)
-        if plays and self.functions & _names(_run_by(statement)) and not is_needed:
+        plays = "print" in names_among(code) or isinstance(statement, ast.While | ast.Assign)
+        if plays and self.functions & names_among(_run_by(statement)) and not is_needed:
             return "looks like part of the game"
         return ""
 
@@ -54,7 +54,7 @@ class Sieve:
     def _reached_from(self, statement: ast.stmt) -> list[ast.AST]:
         """The code that running `statement` may run."""
         code, waiting = list(_run_by(statement)), self.definitions
-        while called := _names(code) & {definition.name for definition in waiting}:
+        while called := names_among(code) & {definition.name for definition in waiting}:
             code += _walk(part for d in waiting if d.name in called for part in _run_by_calling(d))
             waiting = [definition for definition in waiting if definition.name not in called]
         return code
@@ -99,7 +99,7 @@ def _walk(trees: Iterable[ast.AST]) -> list[ast.AST]:
     return [node for tree in trees for node in ast.walk(tree)]
 
 
-def _names(nodes: Iterable[ast.AST]) -> set[str]:
+def names_among(nodes: Iterable[ast.AST]) -> set[str]:
     return {getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes}
 
 
@@ -109,7 +109,7 @@ def _library_of(thing: object) -> str:
 
 
 def _opens_to_write(node: ast.AST) -> bool:
-    if not isinstance(node, ast.Call) or "open" not in _names([node.func]):
+    if not isinstance(node, ast.Call) or "open" not in names_among([node.func]):
         return False
     texts = [part.value for part in ast.walk(node) if isinstance(part, ast.Constant)]
     return any(str(text).strip("bt+") in ("w", "a", "x") for text in texts)
