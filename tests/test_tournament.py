@@ -229,6 +229,27 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     assert command.run(arguments) == 1 and "already there" in capsys.readouterr().err
 
 
+def test_an_entry_may_have_data_and_packages_beside_it(tmp_path):
+    files = {
+        "main.py": "from lib.rules import nth\nPICK = int(open('pick.txt').read())\n"
+        "def make():\n    import tardy\n    return nth(PICK + tardy.N)\n"
+        "def player(board):\n    open('log.txt', 'w')\n    return make()(board)",
+        "typed.py": "def make():\n    print('ready')\n    return lambda b: b.moves[0]\n"
+        "player: object = make()",
+        "pick.txt": "0",
+        "tardy.py": "N = 0\nfor player in 'XO': pass",
+        "lib/rules.py": "def nth(n): return lambda b: b.moves[n]",
+    }
+    (tmp_path / "lib").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    before, entries = set(tmp_path.rglob("*")), command._entries(tmp_path, "player")
+    assert sorted(entries) == ["main.py", "typed.py"]
+    result = tournament(entries, Board(), 5, rounds=1, yardsticks=False)
+    assert [game.forfeit for game in result.games] == ["", ""]
+    assert set(tmp_path.rglob("*")) == before
+
+
 def test_in_a_notebook_stop_keeps_the_games_so_far(tmp_path):
     cell = f"""
 import psutil, ttt, ttt.running.limits

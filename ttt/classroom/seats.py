@@ -45,6 +45,14 @@ class HandIn(NamedTuple):
         player: Player = getattr(load(self.file, self.function), self.function)
         return player
 
+    def settle_in(self, scratch: Path) -> None:
+        """It can read and import what lies beside it, and its new files go to `scratch`."""
+        for neighbour in self.file.parent.iterdir():
+            (scratch / neighbour.name).symlink_to(neighbour)
+        os.chdir(scratch)
+        sys.path.append(str(self.file.parent))
+        sys.dont_write_bytecode = True
+
 
 class Seat:
     def __init__(self, entry: Player | HandIn, start: Position, seconds: float, seed: str) -> None:
@@ -54,14 +62,15 @@ class Seat:
         if not CAN_FORK:
             Thread(target=serve, daemon=True).start()
             return
-        if isinstance(entry, HandIn):  # what it writes stays out of the teacher's folder
+        if isinstance(entry, HandIn):
             self.scratch = mkdtemp(prefix="ttt-entry-")
         with warnings.catch_warnings(action="ignore"):  # about a kernel's threads, unused there
             self.pid = os.fork()
         if not self.pid:
             try:
                 self.line.close()
-                os.chdir(self.scratch or ".")
+                if isinstance(entry, HandIn):
+                    entry.settle_in(Path(self.scratch))
                 _move_out()
                 serve()
             finally:

@@ -1,7 +1,9 @@
 """`ttt tournament`: the players in a folder of files."""
 
+import ast
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,9 +13,10 @@ from ..classroom.seats import HandIn
 from ..classroom.statements import Statement, read_cells, statements_in
 from ..classroom.tournament import tournament
 from ..connect_four import ConnectFour
-from ..running.sifting import modules_imported_by
+from ..running.sifting import Import
 
 GAMES = {"connect-four": ConnectFour, "tic-tac-toe": Board}
+PLAYING = (ast.For, ast.While, ast.If)  # in these, "player" is more likely a side
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,17 +50,23 @@ def _entries(folder: Path, function: str) -> dict[str, HandIn]:
     """All but the helpers: files without a player, which a file beside them imports."""
     code = {file: _statements(file) for file in hand_ins_among(files_in(folder), folder)}
     imported = {
-        file.with_name(f"{module}.py")
-        for file, statements in code.items()
-        for statement in statements
-        for module in modules_imported_by(statement.node)
+        path for file, statements in code.items() for path in _imported(statements, file.parent)
     }
     return {
         file.relative_to(folder).as_posix(): HandIn(file.resolve(), function)
         for file, statements in code.items()
-        if any(function in statement.sets for statement in statements)
-        or not (file in imported or file.name == "__init__.py")
+        if any(function in s.sets and not isinstance(s.node, PLAYING) for s in statements)
+        or not (file.with_suffix("") in imported or file.name == "__init__.py")
     }
+
+
+def _imported(statements: list[Statement], folder: Path) -> Iterator[Path]:
+    """Where the modules would be, if they were the entry's own."""
+    for node in (node for statement in statements for node in ast.walk(statement.node)):
+        if isinstance(node, Import):
+            home = folder.joinpath(*(getattr(node, "module", "") or "").split("."))
+            yield home
+            yield from (home.joinpath(*alias.name.split(".")) for alias in node.names)
 
 
 def _statements(file: Path) -> list[Statement]:

@@ -24,7 +24,7 @@ class Sieve:
         self.functions = {d.name for d in self.definitions if not isinstance(d, ast.ClassDef)}
         kept = _walk(part for part in file if isinstance(part, Definition | ast.Assign))
         self.used = {n.id for n in kept if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-        self.used.update(wanted)
+        self.wanted = set(wanted)
 
     def objection(self, statement: ast.stmt, namespace: Mapping[str, object]) -> str:
         """Why `statement` should not run, as the end of a sentence about it; or ""."""
@@ -47,6 +47,8 @@ class Sieve:
         return ""
 
     def _is_needed(self, statement: ast.stmt) -> bool:
+        if names_set_by(statement) & self.wanted and not isinstance(statement, ast.For | ast.While):
+            return True
         if isinstance(statement, ast.Assign):
             return bool(names_set_by(statement) & self.used)
         return any(isinstance(node, Definition | Import) for node in _run_by(statement))
