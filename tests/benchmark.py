@@ -5,14 +5,17 @@ alternation so that a busy moment slows both sides.
 """
 
 import argparse
+import csv
 import gc
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from statistics import mean, median
+from statistics import correlation, mean, median
 from time import perf_counter
 
+import crowd
 import peers
 import psutil
 import refresh
@@ -142,6 +145,35 @@ def lessons() -> None:
         report(path.stem, figure, "20 s, 500 MB, 1 MB", spent < 20 and most < 500 and size < 1000)
 
 
+def ttt_command(home: str, sheet: str, *arguments: str) -> tuple[float, list[dict[str, str]]]:
+    """The time that it takes, and the rows of the sheet that it writes."""
+    start = perf_counter()
+    command = [sys.executable, "-m", "ttt", *arguments]
+    subprocess.run(command, cwd=home, check=True, capture_output=True)
+    with Path(home, sheet).open(encoding="utf-8-sig", newline="") as file:
+        return perf_counter() - start, list(csv.DictReader(file))
+
+
+def grading() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        totals = crowd.write_hand_ins(Path(home))
+        spent, rows = ttt_command(home, "ttt-marks/marks.csv", "grade", ".")
+    right = sum(row["total"] == totals[row["file"]] for row in rows)
+    report("grading 80 hand-ins", f"{spent:.0f} s", "180 s", spent < 180)
+    report("their totals right", str(right), str(crowd.SIZE), right == crowd.SIZE)
+
+
+def ranking() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        names = crowd.write_entries(Path(home))
+        spent, rows = ttt_command(home, "tournament.csv", "tournament", ".")
+    strengths = [names.index(row["name"]) for row in rows if row["name"] in names]
+    agreement = correlation(range(crowd.SIZE), strengths)
+    report("a tournament of 80", f"{spent:.0f} s", "300 s", spent < 300)
+    off = mean(abs(place - strength) for place, strength in enumerate(strengths))
+    print(f"     against true strength: rank correlation {agreement:.2f}, {off:.0f} places off")
+
+
 def browser() -> None:
     with tempfile.TemporaryDirectory() as home, running_lab(Path(home)) as lab:
 
@@ -172,6 +204,8 @@ if __name__ == "__main__":
     for file in files:
         connect_four(file)
     lessons()
+    grading()
+    ranking()
     if CHROMIUM:
         browser()
     else:
