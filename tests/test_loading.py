@@ -224,6 +224,29 @@ def test_encodings(tmp_path, data):
     assert load(tmp_path / "game.py").MARK == "é"
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "with open(os.path.join(HERE, 'n.txt')) as file:\n    N = int(file.read())",
+        "if os.path.exists(HERE):\n    N = 3",
+        "sys.path.insert(0, os.path.join(HERE, 'lib'))\nfrom three_in_lib import N",
+    ],
+)
+def test_set_up_may_work_with_paths(write, code):
+    write("3", "n.txt")
+    write("N = 3", "lib/three_in_lib.py")
+    assert load(write("import os, sys\nHERE = os.path.dirname(__file__)\n" + code)).N == 3
+
+
+def test_a_name_that_was_left_out_is_not_blamed_on_the_learner(write):
+    start = "def start():\n    global N\n    N = 3\n    print('ready')\nstart()\n"
+    game = load(write(start + "def size(): return N\ndef typo(): return M"))
+    with Guard() as guard:
+        missing, typo = (blame(guard.call(function).error) for function in (game.size, game.typo))
+    assert "needs N, which was left out when its file was loaded (line 5 looks like" in missing
+    assert typo.startswith("raised NameError (name 'M'")
+
+
 def test_files_that_cannot_be_loaded(write, tmp_path):
     with pytest.raises(FileNotFoundError, match="nothing.py"):
         load(tmp_path / "nothing.py")

@@ -11,6 +11,7 @@ from typing import Literal
 from .limits import Refused, Stalled
 
 PACKAGE, STANDARD = Path(__file__).resolve().parents[1], Path(ast.__file__).resolve().parent
+LEFT_OUT = "__left_out__"  # in a loaded file: why each missing name is missing
 
 
 @cache
@@ -56,6 +57,13 @@ def blame(error: BaseException) -> str:
         what = str(error)
     elif isinstance(error, SystemExit):
         what = "tried to exit Python"
+    elif isinstance(error, NameError) and (why := _why_left_out(error)):
+        what = f"needs {error.name}, which was left out when its file was loaded ({why[:-1]:.200})"
     else:
         what = f"raised {type(error).__name__}" + (f" ({error!s:.200})" if str(error) else "")
     return f"{what}, at {place}" if (place := place_of(error)) else f"{what}."
+
+
+def _why_left_out(error: NameError) -> str:
+    spaces = [frame.f_globals for frame, _ in walk_tb(error.__traceback__)]
+    return str(spaces[-1].get(LEFT_OUT, {}).get(error.name, "")) if spaces else ""

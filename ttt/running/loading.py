@@ -14,10 +14,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
-from .blame import blame
+from .blame import LEFT_OUT, blame
 from .guard import Guard
 from .parsing import OTHER_LANGUAGE, parse_code, text_of
-from .sifting import Sieve, modules_imported_by, names_set_by
+from .sifting import Sieve, modules_imported_by
 
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag  # they may name an import that is missing
 
@@ -89,7 +89,7 @@ def _load(file: Path, guard: Guard, wanted: Iterable[str], import_name: str = ""
 
     # `inspect` would quote a notebook's JSON as the source of a class.
     own_file = str(file) if file.suffix.lower() == ".py" else f"{file}, cells"
-    vars(module).update(__file__=own_file, __getattr__=explain)
+    vars(module).update({LEFT_OUT: left_out}, __file__=own_file, __getattr__=explain)
     for statement, source, cell in statements:
         for name in modules_imported_by(statement):  # a neighbour may have a game loop too
             if name not in sys.modules and (neighbour := file.parent / f"{name}.py").is_file():
@@ -101,7 +101,7 @@ def _load(file: Path, guard: Guard, wanted: Iterable[str], import_name: str = ""
             run = partial(_run, statement, source, module)
             error = guard.call(run).error
             why = f"it {blame(error)}" if error else ""
-        left_out |= dict.fromkeys(names_set_by(statement) if why else (), why)
+        left_out |= dict.fromkeys(sieve.names_set_by(statement) if why else (), why)
     return module
 
 

@@ -36,7 +36,8 @@ class Sieve:
             return "runs only when the file is the main program"
         code, is_needed = self._reached_from(statement), self._is_needed(statement)
         banned = WAITS | WRITES if is_needed else WAITS | WRITES | ASIDES
-        for name in sorted(names_among(code)):
+        paths = {n.value for n in code if isinstance(n, ast.Attribute) and n.attr == "path"}
+        for name in sorted(names_among(n for n in code if n not in paths)):  # os.path is harmless
             if name in banned or _library_of(namespace.get(name)) in LIBRARIES:
                 return f"uses {name}"
         if any(map(_opens_to_write, code)):
@@ -46,11 +47,18 @@ class Sieve:
             return "looks like part of the game"
         return ""
 
+    def names_set_by(self, statement: ast.stmt) -> set[str]:
+        """With those that the functions it calls declare global."""
+        declared = (n.names for n in self._reached_from(statement) if isinstance(n, ast.Global))
+        return _names_set_by(statement).union(*declared)
+
     def _is_needed(self, statement: ast.stmt) -> bool:
-        if names_set_by(statement) & self.wanted and not isinstance(statement, ast.For | ast.While):
+        if _names_set_by(statement) & self.wanted and not isinstance(
+            statement, ast.For | ast.While
+        ):
             return True
         if isinstance(statement, ast.Assign):
-            return bool(names_set_by(statement) & self.used)
+            return bool(_names_set_by(statement) & self.used)
         return any(isinstance(node, Definition | Import) for node in _run_by(statement))
 
     def _reached_from(self, statement: ast.stmt) -> list[ast.AST]:
@@ -62,7 +70,7 @@ class Sieve:
         return code
 
 
-def names_set_by(statement: ast.stmt) -> set[str]:
+def _names_set_by(statement: ast.stmt) -> set[str]:
     names = set()
     for node in _run_by(statement):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
