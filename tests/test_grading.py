@@ -198,6 +198,15 @@ def test_a_lessons_ready_made_answer_is_flagged_and_not_rewarded(number, name, c
     assert not found.points and "uses the course's own" in found.problem
 
 
+def test_an_answer_may_be_the_same_as_code_that_the_lesson_shows_later():
+    key = Key("", read_cells(LESSONS[3]))
+    pair = [s.text for s in key.statements if s.sets & {"max_value", "min_value"}]
+    picks = "def my_minimax(b): return (max_value if b.turn == 'X' else min_value)(b)"
+    with only_late_positions(4):
+        found = mark([Cell("\n".join([*pair, picks]), id="exercise-minimax")], key.cells)["minimax"]
+    assert (found.points, found.problem) == (1, "")
+
+
 def with_solution(exercise, solution):
     folded = f"<details><summary>Solution</summary>\n\n```python\n{solution}\n```\n</details>"
     return [Cell(SETUP), Cell(exercise, is_exercise=True), Cell(folded, is_code=False)]

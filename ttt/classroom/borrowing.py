@@ -20,18 +20,18 @@ Space = dict[str, Any]
 
 
 class Borrowed:
-    """What `answers` lead to. `given` holds the text of the statements that the lesson supplied."""
+    """What `answers` lead to. `given` holds the statements that the lesson supplied."""
 
     def __init__(
-        self, answers: set[str], latest_first: list[Statement], space: Space, given: set[str]
+        self, answers: set[str], latest_first: list[Statement], space: Space, given: set[Statement]
     ) -> None:
         self.searches: set[str] = set()  # the package's, however far down
         self.repeaters: set[str] = set()  # the lesson's functions that recurse or have a `while`
         self.repeats = False  # whether the answer's own code does
         self.functions: Space = {}  # the course's, which the answer's own code names
 
-        data = [s for s in latest_first if s.text in given and _is_data(s, space)]
-        near = _setters(answers, [s for s in latest_first if s.text not in given])
+        data = [s for s in latest_first if s in given and _is_data(s, space)]
+        near = _setters(answers, [s for s in latest_first if s not in given])
         for name, statement in _setters(answers, latest_first, data).items():
             things = [space.get(name)]
             if statement and not isinstance(statement.node, ast.ImportFrom):
@@ -42,7 +42,7 @@ class Borrowed:
                 if function.__code__ in SEARCHES:
                     self.searches.add(function.__name__)
             repeats = statement is not None and _repeats(statement, latest_first)
-            if statement and statement.text in given:
+            if statement and statement in given:
                 if name in near and callable(space.get(name)):
                     self.functions[name] = space[name]
                 if repeats:

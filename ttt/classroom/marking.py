@@ -40,10 +40,14 @@ class Marker(Namespaces):
         """The statements that may be for this exercise, and those that end a try at it."""
         others = {other.id for other in self._rivals(exercise)} - {""}
         mine = [s for s in self.statements if self.job.cells[s.cell - 1].id not in others]
-        in_cell = [s for s in mine if exercise.id and self.job.cells[s.cell - 1].id == exercise.id]
+        in_cell = self._in_cell(exercise)
         checks = [s for s in mine if s.text == exercise.check.text]
         own_check = [s for s in checks if s in in_cell] or in_cell or checks[:1]
         return mine, own_check[-1:] + checks[-1:]
+
+    def _in_cell(self, exercise: Exercise) -> list[Statement]:
+        ids = [cell.id or None for cell in self.job.cells]
+        return [s for s in self.statements if ids[s.cell - 1] == exercise.id]
 
     def _rivals(self, exercise: Exercise) -> list[Exercise]:
         return [e for e in self.key.exercises if e is not exercise and e.answers & exercise.answers]
@@ -127,7 +131,11 @@ class Marker(Namespaces):
         """What the key's own solution takes from the course, and what the hand-in does."""
         solution = statements_in([Cell(exercise.solution)], "solution")
         earlier = [s for s in self.key.statements if s.cell <= exercise.check.cell]
-        given = {s.text for s in self.key.statements if not s.sets & self.answers}
+        supplied = {s.text for s in self.key.statements if not s.sets & self.answers}
+        # What is written into the exercise's cell is the learner's, whatever it is the same as.
+        setup = {s.text for s in exercise.setup}
+        written = {s for s in self._in_cell(exercise) if s.text not in setup}
+        given = {s for s in self.program + earlier if s.text in supplied} - written
         space = vars(sys.modules["ttt"]) | self.after[exercise.check]
         for statement in earlier + solution:  # the key runs only what its checks need
             space |= imported_by(statement) if isinstance(statement.node, Import) else {}
