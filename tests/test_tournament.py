@@ -229,7 +229,7 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     assert command.run(arguments) == 1 and "already there" in capsys.readouterr().err
 
 
-def test_an_entry_may_have_data_and_packages_beside_it(tmp_path):
+def test_an_entry_may_have_data_and_packages_beside_it(tmp_path, capsys):
     files = {
         "main.py": "from lib.rules import nth\nPICK = int(open('pick.txt').read())\n"
         "def make():\n    import tardy\n    return nth(PICK + tardy.N)\n"
@@ -238,13 +238,15 @@ def test_an_entry_may_have_data_and_packages_beside_it(tmp_path):
         "player: object = make()",
         "pick.txt": "0",
         "tardy.py": "N = 0\nfor player in 'XO': pass",
-        "lib/rules.py": "def nth(n): return lambda b: b.moves[n]",
+        "lib/rules.py": "from lib.first import ONE\ndef nth(n): return lambda b: b.moves[n * ONE]",
+        "lib/first.py": "ONE = 1",
+        "test_main.py": "from main import player",
     }
     (tmp_path / "lib").mkdir()
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     before, entries = set(tmp_path.rglob("*")), command._entries(tmp_path, "player")
-    assert sorted(entries) == ["main.py", "typed.py"]
+    assert sorted(entries) == ["main.py", "typed.py"] and "test_main.py" in capsys.readouterr().out
     result = tournament(entries, Board(), 5, rounds=1, yardsticks=False)
     assert [game.forfeit for game in result.games] == ["", ""]
     assert set(tmp_path.rglob("*")) == before

@@ -47,26 +47,38 @@ def run(arguments: Namespace) -> int:
 
 
 def _entries(folder: Path, function: str) -> dict[str, HandIn]:
-    """All but the helpers: files without a player, which a file beside them imports."""
+    """All but the helpers, which are named as they are left out."""
     code = {file: _statements(file) for file in hand_ins_among(files_in(folder), folder)}
-    imported = {
-        path for file, statements in code.items() for path in _imported(statements, file.parent)
-    }
-    return {
-        file.relative_to(folder).as_posix(): HandIn(file.resolve(), function)
+    imports = {file: set(_imported(statements)) for file, statements in code.items()}
+    setters = {
+        file: s.node
         for file, statements in code.items()
-        if any(function in s.sets and not isinstance(s.node, PLAYING) for s in statements)
-        or not (file.with_suffix("") in imported or file.name == "__init__.py")
+        for s in statements
+        if function in s.sets and not isinstance(s.node, PLAYING)
     }
 
+    def is_helper(file: Path) -> bool:
+        match setters.get(file):
+            case ast.ImportFrom(str(module), [ast.alias(name)]):  # a test of another file's player
+                return name == function and file.with_name(f"{module}.py") in setters
+            case None:
+                own_folder = folder / file.relative_to(folder).parts[0]
+                near = (it for it in code if it.parent == folder or own_folder in it.parents)
+                return file.stem == "__init__" or any(file.stem in imports[it] for it in near)
+        return False
 
-def _imported(statements: list[Statement], folder: Path) -> Iterator[Path]:
-    """Where the modules would be, if they were the entry's own."""
+    names = {file: file.relative_to(folder).as_posix() for file in code}
+    if helpers := [names[file] for file in code if is_helper(file)]:
+        print("Taken for helpers:", ", ".join(map(repr, helpers)))
+    return {names[it]: HandIn(it.resolve(), function) for it in code if names[it] not in helpers}
+
+
+def _imported(statements: list[Statement]) -> Iterator[str]:
+    """Each name that may be that of a module of the entry's own."""
     for node in (node for statement in statements for node in ast.walk(statement.node)):
-        if isinstance(node, Import):
-            home = folder.joinpath(*(getattr(node, "module", "") or "").split("."))
-            yield home
-            yield from (home.joinpath(*alias.name.split(".")) for alias in node.names)
+        for alias in node.names if isinstance(node, Import) else ():
+            path = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
+            yield from path if path[0] != "ttt" else ()
 
 
 def _statements(file: Path) -> list[Statement]:
