@@ -33,6 +33,10 @@ SET_FIRST_CELL = """code =>
     jupyterapp.shell.currentWidget.model.cells.get(0).sharedModel.setSource(code)"""
 EXECUTE = """async code => { await jupyterapp.shell.currentWidget.sessionContext.session.kernel
     .requestExecute({code}).done; }"""
+FILLS_WINDOW = """width => {
+    const gap = width - jupyterapp.shell.currentWidget.node.getBoundingClientRect().right;
+    return 0 <= gap && gap < 60;
+}"""
 LIVE_WIDGET = ".ttt[role=group]"  # it gets the role once it has its keys
 
 
@@ -57,6 +61,11 @@ class Lab:
 
     def wait_for_the_kernel(self) -> None:
         self.page.wait_for_function(KERNEL_IS_IDLE)
+
+    def resize(self, width: int, height: int) -> None:
+        """JupyterLab lays the notebook out some frames after the window changes."""
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.wait_for_function(FILLS_WINDOW, arg=width)
 
     def run_all(self) -> None:
         self.command("notebook:run-all-cells")

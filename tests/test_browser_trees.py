@@ -54,12 +54,12 @@ def test_keys_clicks_and_keeping_your_place(lab):
 
 
 def test_the_stack_and_the_line_are_in_sight_on_a_small_screen(lab):
-    lab.page.set_viewport_size({"width": 1024, "height": 620})
     lab.run_instead("from ttt import *\nstep(alphabeta, Board('XOX.O....')).at(3, 5, 6)")
+    lab.resize(1024, 620)
     lab.page.locator(".ttt").evaluate("panel => panel.scrollIntoView()")
     for part in (".ttt-say", ".ttt-now", ".ttt-stack b", ".ttt-tree svg"):
         expect(lab.page.locator(part)).to_be_in_viewport(ratio=0.99)
-    lab.page.set_viewport_size({"width": 1366, "height": 768})
+    lab.resize(1366, 768)
 
 
 def test_exploring(lab):

@@ -154,13 +154,12 @@ def test_verdicts_do_not_go_stale(lab):
 def test_a_deep_practice_tree_fits_a_small_screen(lab):
     lab.run_instead("practice(branching=2, depth=4)")
     for width in (1024, 1280):
-        lab.page.set_viewport_size({"width": width, "height": 620})
-        lab.page.wait_for_function(f"() => jupyterapp.shell.node.offsetWidth === {width}")
+        lab.resize(width, 620)
         whole = lab.page.locator(".ttt").bounding_box()
         tree = lab.page.locator(".ttt-canvas").bounding_box()
         assert tree["width"] <= whole["width"]
         assert whole["height"] < lab.page.locator(".jp-Notebook").bounding_box()["height"]
-    lab.page.set_viewport_size({"width": 1366, "height": 768})
+    lab.resize(1366, 768)
     expect(lab.page.locator(".ttt [title=null]")).to_have_count(0)
     expect(lab.page.get_by_label("Cut when")).to_have_css("appearance", "auto")  # in either theme
 
