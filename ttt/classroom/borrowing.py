@@ -6,16 +6,16 @@ from collections.abc import Container, Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
+from ..checking import leaning
 from ..checking.memory import reachable
 from ..players import best_move, move_values, think
 from ..running.sifting import Import, names_among
-from ..search import alphabeta, depth_minimax, expectimax, minimax
-from ..solver import bounded_negamax, deepen, solve
+from ..solver import bounded_negamax, deepen
 from ..watching.nodes import names_in
 from .statements import Statement
 
-_SEARCHES = [minimax, depth_minimax, alphabeta, expectimax, solve, bounded_negamax, deepen]
-SEARCHES = {f.__code__: f.__name__ for f in [*_SEARCHES, best_move, move_values, think]}
+_SEARCHES = [*leaning.SEARCHES, bounded_negamax, deepen, best_move, move_values, think]
+SEARCHES = {f.__code__: f.__name__ for f in _SEARCHES}
 Space = dict[str, Any]
 
 

@@ -8,6 +8,7 @@ from types import ModuleType
 
 from ..running.blame import blame
 from ..running.guard import Guard, Outcome
+from ..running.sifting import Import
 from .borrowing import Space
 from .exercises import Key
 from .job import Job
@@ -81,7 +82,7 @@ class Namespaces:
             work = partial(self.theirs.update, {node.name: self.classes[node.name]})
         why, error = self.job.fatal.get(statement.place), None
         if not why:
-            is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
+            is_import = isinstance(statement.node, Import)
             short, long = self.job.seconds
             seconds = short if self._is_own(statement) and not is_import else long
             error = self._step(statement.place, work, seconds).error

@@ -7,9 +7,9 @@ import re
 from contextlib import suppress
 from importlib.util import decode_source
 
-OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|writefile)")
-MAGIC = re.compile(r"^\s*(![a-z]|(\w+ *= *)?%+[a-z])", re.MULTILINE)
 RUN_THEIR_CODE = ("time", "capture", "prun", "writefile")
+OTHER_LANGUAGE = re.compile(rf"\s*%%(?!{'|'.join(RUN_THEIR_CODE)})")
+MAGIC = re.compile(r"^\s*(![a-z]|(\w+ *= *)?%+[a-z])", re.MULTILINE)
 
 
 def text_of(data: bytes) -> str:

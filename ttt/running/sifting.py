@@ -53,12 +53,11 @@ class Sieve:
         return _names_set_by(statement).union(*declared)
 
     def _is_needed(self, statement: ast.stmt) -> bool:
-        if _names_set_by(statement) & self.wanted and not isinstance(
-            statement, ast.For | ast.While
-        ):
+        names = _names_set_by(statement)
+        if names & self.wanted and not isinstance(statement, ast.For | ast.While):
             return True
         if isinstance(statement, ast.Assign):
-            return bool(_names_set_by(statement) & self.used)
+            return bool(names & self.used)
         return any(isinstance(node, Definition | Import) for node in _run_by(statement))
 
     def _reached_from(self, statement: ast.stmt) -> list[ast.AST]:
