@@ -67,10 +67,13 @@ def test_exploring(lab):
     status, way = lab.page.locator(".ttt-say"), lab.page.locator(".ttt-way")
     lab.page.locator(".ttt-tree").get_by_role("button", name="square 8").dblclick()
     expect(way).to_have_text("Depth 1 root › square 8")
+    stamp = lab.page.locator(".ttt [data-stamp]")  # it follows the picture; earlier keys are stale
+    expect(stamp).to_have_attribute("data-stamp", "2")
     lab.page.keyboard.press("v")
     expect(status).to_contain_text("Its value is −1")
     lab.page.keyboard.press("Backspace")
     expect(way).to_contain_text("Depth 0")
+    expect(stamp).to_have_attribute("data-stamp", "4")
     button(lab, "square 5").focus()
     lab.page.keyboard.press("ArrowLeft")
     lab.page.keyboard.press("Enter")
